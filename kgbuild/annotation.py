@@ -1,0 +1,120 @@
+"""What a document says. Offsets are half-open, in code points, into the document's text.
+
+A store keeps these values as JSON, so a change here is a change of the store's format.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Modality = Literal[
+    "obligation", "prohibition", "permission", "exemption", "recommendation", "discouragement"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A stretch of the document, and its normalised wording."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """One occurrence of a term. `label` is its dictionary form."""
+
+    start: int
+    end: int
+    label: str
+    of: tuple["Term", ...] = ()
+    """What it belongs to or lies near: 踏切 for 踏切の手前."""
+    head: "Term | None" = None
+    """What it narrows: 運転者 for バスの運転者."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A model's view of a term. `type` is a class of the ontology, or the model's own label."""
+
+    term: Term
+    type: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    start: int
+    end: int
+    value: float
+    unit: str
+    comparator: str
+    measures: Term | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """One action that is required, forbidden, allowed or advised."""
+
+    modality: Modality
+    action: Term
+    subjects: tuple[Term, ...] = ()
+    objects: tuple[Term, ...] = ()
+    places: tuple[Term, ...] = ()
+    times: tuple[Term, ...] = ()
+    tools: tuple[Term, ...] = ()
+    conditions: tuple[Phrase, ...] = ()
+    exceptions: tuple[Phrase, ...] = ()
+    manners: tuple[Phrase, ...] = ()
+    quantities: tuple[Quantity, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A relation of some `kind` of the core vocabulary. Kind `act` has an `action`."""
+
+    kind: str
+    start: int
+    end: int
+    domain: tuple[Term, ...] = ()
+    range: tuple[Term, ...] = ()
+    action: Term | None = None
+    times: tuple[Term, ...] = ()
+    tools: tuple[Term, ...] = ()
+    rule: int | None = None
+    """The position, among its sentence's rules, of the one whose action it describes."""
+    confidence: float | None = None
+    """The model's; none if the grammar alone found it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subclass:
+    sub: Term
+    super: Term
+    basis: Literal["definition", "example", "model"]
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What one sentence says."""
+
+    start: int
+    end: int
+    language: str
+    section: tuple[str, ...] = ()
+    lead_in: int | None = None
+    """The position of the sentence that introduces its list or table."""
+    tags: tuple[Tag, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    quantities: tuple[Quantity, ...] = ()
+    subclasses: tuple[Subclass, ...] = ()
+    names: tuple[str, ...] = ()
+    """Names that it defines for the document's own use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    text: str
+    model: str
+    sentences: tuple[Facts, ...]

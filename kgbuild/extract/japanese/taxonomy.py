@@ -1,0 +1,118 @@
+"""Subclass links that a sentence states: by definition, by example, or by listing kinds."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from kgbuild.annotation import Subclass, Term
+from kgbuild.extract.japanese.arguments import announces
+from kgbuild.extract.japanese.chunks import OTHERS, Chunk
+from kgbuild.extract.japanese.parse import RELATIVE_PLACES, Parse
+from kgbuild.extract.japanese.tree import conjuncts, is_condition
+from kgbuild.language import ja
+
+_DEFINING = ja.words("defining")
+_CATEGORIES = ja.words("categories")
+_DIVIDING = ("分かれる", "分ける", "区分", "分類", "大別")
+
+
+def _is_plain(chunk: Chunk) -> bool:
+    """Whether a noun stands unqualified, so that what is said holds for all of its kind."""
+    return not chunk.is_numeric and all(child.is_conjunct for child in chunk.children)
+
+
+def _term(parse: Parse, chunk: Chunk) -> Term | None:
+    term = parse.bare(chunk, whole=True) if chunk.part == "noun" else None
+    return None if not term or term.label in RELATIVE_PLACES or is_condition(chunk) else term
+
+
+def _plain_terms(parse: Parse, chunk: Chunk) -> list[Term]:
+    members = [m for m in conjuncts(chunk) if _is_plain(m) and not parse.asides_in(m.start, m.end)]
+    return [term for member in members if (term := _term(parse, member))]
+
+
+def _definiens(parse: Parse) -> Chunk | None:
+    """B in …Bをいう."""
+    text = parse.text.plain.split("。")[0]
+    ending = max((e for e in _DEFINING if text.endswith(e)), key=len, default="")
+    end = len(text) - len(ending)
+    chunk = next((c for c in parse.chunks if c.start < end <= c.stop), None) if ending else None
+    if chunk and chunk.label == "もの":  # 車両であって…ものをいう
+        wholes = [c for c in chunk.children if c.case in ("であって", "のうち", "で")]
+        return wholes[0] if wholes and len(conjuncts(wholes[0])) == 1 else None
+    return chunk
+
+
+def _defined(parse: Parse, name: Term, definiens: Chunk | None) -> Iterator[Subclass]:
+    if definiens is None:
+        return
+    members = conjuncts(definiens)
+    if len(members) > 1:  # AとはB、Cをいう
+        yield from (Subclass(kind, name, "definition") for kind in _plain_terms(parse, definiens))
+    elif genus := _term(parse, definiens):  # Aとは…するBをいう
+        yield Subclass(name, genus, "definition")
+
+
+def _definitions(parse: Parse) -> Iterator[Subclass]:
+    for chunk in parse.chunks:
+        if chunk.particle == "とは" and _is_plain(chunk) and (name := _term(parse, chunk)):
+            yield from _defined(parse, name, _definiens(parse))
+    for at, aside in parse.asides:  # A(…Bをいう。)
+        chunk = parse.chunk_at(parse.text.starts[at - 1]) if at else None
+        if chunk and chunk.end == at and (name := _term(parse, chunk)):
+            yield from _defined(aside, name, _definiens(aside))
+
+
+def _examples(parse: Parse) -> Iterator[Subclass]:
+    """BやCなどのA. The same words also say whose A it is (バスなどの運転者), so A must fit."""
+    for chunk in parse.chunks:
+        marked = chunk.particle == "などの" or (chunk.label.endswith("等") and chunk.case == "の")
+        if not (marked or chunk.conjunction in OTHERS[::2]) or not chunk.head:
+            continue
+        if chunk.part != "noun" or not (whole := _term(parse, chunk.head)):
+            continue
+        kinds = {member.kind for member in conjuncts(chunk)} - {""}
+        if chunk.head.kind and kinds - {chunk.head.kind}:
+            continue
+        examples = _plain_terms(parse, chunk)
+        if chunk.label.endswith("等") and examples and examples[-1].end > examples[-1].start + 1:
+            if len(examples) == 1:  # 車両等の… is mostly a defined name
+                continue
+            last = examples.pop()
+            examples.append(Term(last.start, last.end - 1, last.label.removesuffix("等")))
+        alike = any(example.label[-1] == whole.label[-1] for example in examples)
+        if alike or whole.label.endswith(_CATEGORIES) or chunk.conjunction in OTHERS:
+            yield from (Subclass(example, whole, "example") for example in examples)
+
+
+def _divisions(parse: Parse) -> Iterator[Subclass]:
+    """AはBとCに分かれる."""
+    root = parse.chunks[-1]
+    cases = {child.case: child for child in root.children if child.part == "noun"}
+    if root.label in _DIVIDING and "は" in cases and "に" in cases and _is_plain(cases["は"]):
+        whole, kinds = _term(parse, cases["は"]), _plain_terms(parse, cases["に"])
+        # A road is divided into parts too; kinds show by sharing their last character.
+        if whole and len(kinds) > 1 and all(kind.label[-1] == whole.label[-1] for kind in kinds):
+            yield from (Subclass(kind, whole, "definition") for kind in kinds)
+
+
+def _kinds(parse: Parse) -> Iterator[Subclass]:
+    """AはBの一種です."""
+    topic = next((chunk for chunk in parse.chunks if chunk.case == "は"), None)
+    for before, chunk in pairwise(parse.chunks):
+        if topic and chunk.label == "一種" and before.case == "の" and not chunk.ending.negated:
+            if whole := _term(parse, before):
+                yield from (Subclass(k, whole, "definition") for k in _plain_terms(parse, topic))
+
+
+def subclasses(parse: Parse) -> list[Subclass]:
+    if not parse.chunks:
+        return []
+    return [*_definitions(parse), *_examples(parse), *_divisions(parse), *_kinds(parse)]
+
+
+def lists_kinds_of(parse: Parse) -> Term | None:
+    """A, in the lead-ins Aには次の種類がある and Aとは次のものをいう."""
+    topics = [c for c in parse.chunks if c.case in ("には", "とは", "は") and _is_plain(c)]
+    pointing = [c for c in parse.chunks if c.label in ("種類", "もの") and announces(c)]
+    is_listing = parse.chunks and parse.chunks[-1].label in ("ある", "いう", *_DIVIDING)
+    return _term(parse, topics[0]) if topics and pointing and is_listing else None

@@ -1,0 +1,53 @@
+"""Reading and writing files, with errors that users can act on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from kgbuild.errors import KgbuildError
+
+MAX_BYTES = 50_000_000
+
+
+def read_text(path: Path) -> str:
+    """The file's text, without a byte order mark and with its line ends untouched."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise KgbuildError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+    if len(data) > MAX_BYTES:
+        raise KgbuildError(f"{path}: over the limit of {MAX_BYTES // 10**6} MB. Split the file.")
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932"]).best()
+    if match is None or "\0" in str(match):
+        raise KgbuildError(
+            f"{path}: not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8 plain text."
+        )
+    if not str(match).strip():
+        raise KgbuildError(f"{path}: the file is empty. Give a file with text in it.")
+    return str(match)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Writes `path` whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise KgbuildError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Check the path and the free space."
+        ) from error

@@ -1,0 +1,154 @@
+"""One document's sentences, mentions, rules, relations and quantities, as triples."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+
+from pyoxigraph import BlankNode, NamedNode, Quad
+
+from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Relation, Rule, Term
+from kgbuild.graph.nodes import Value, a, describe, name, text
+from kgbuild.graph.terms import Terms, digest, occurrences, sentence_iri
+from kgbuild.vocabulary import expand
+
+_ASKS_FOR_IT = ("obligation", "recommendation")
+
+
+def document_node(document: str) -> NamedNode:
+    return NamedNode(expand(f"id:document-{digest(document)}"))
+
+
+def _joined(values: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(values))
+
+
+class DocumentGraph:
+    def __init__(self, document: str, annotation: Annotation, terms: Terms) -> None:
+        self.document, self.annotation, self.terms = document, annotation, terms
+        self.digest = digest(document)
+        self.starts = [facts.start for facts in annotation.sentences]
+        self.sentences = [NamedNode(sentence_iri(document, f)) for f in annotation.sentences]
+
+    def node(self, kind: str, *parts: object) -> NamedNode:
+        return NamedNode(expand("-".join([f"id:{kind}", self.digest, *map(str, parts)])))
+
+    def term(self, term: Term) -> NamedNode:
+        return NamedNode(self.terms.iri(term.label, self.document))
+
+    def label(self, term: Term) -> str:
+        return self.terms.concepts[self.term(term).value].label
+
+    def each(self, predicate: str, terms: Iterable[Term]) -> Iterator[tuple[str, Value]]:
+        return ((predicate, self.term(term)) for term in terms)
+
+    def located(self, node: NamedNode, span: Term | Phrase | Quantity | Relation) -> Iterator[Quad]:
+        """A part that a rule inherits points to its own sentence, not to the rule's."""
+        sentence = self.sentences[bisect_right(self.starts, span.start) - 1]
+        quote = self.annotation.text[span.start : span.end]
+        return describe(node, sentence=sentence, start=span.start, end=span.end, text=quote)
+
+    def __iter__(self) -> Iterator[Quad]:
+        document = document_node(self.document)
+        yield from describe(document, a("kg:Document"), name=self.document, model=self.annotation.model)
+        for sentence, facts in zip(self.sentences, self.annotation.sentences, strict=True):
+            yield from describe(
+                sentence,
+                a("kg:Sentence"),
+                document=document,
+                start=facts.start,
+                end=facts.end,
+                text=self.annotation.text[facts.start : facts.end],
+                section=" > ".join(facts.section),
+                leadIn=None if facts.lead_in is None else self.sentences[facts.lead_in],
+            )
+            yield from self.mentions(facts)
+            for quantity in facts.quantities:
+                yield from self.quantity(quantity)
+            for position, rule in enumerate(facts.rules):
+                yield from self.rule(self.node("rule", facts.start, position), rule, sentence, facts)
+            for position, relation in enumerate(facts.relations):
+                yield from self.relation(self.node(relation.kind, facts.start, position), relation, facts)
+
+    def mentions(self, facts: Facts) -> Iterator[Quad]:
+        confidences = {tag.term: tag.confidence for tag in facts.tags}
+        for term in dict.fromkeys(occurrences(facts)):
+            iri = self.term(term)
+            node = self.node("mention", term.start, term.end, digest(iri.value)[:4])
+            yield from describe(node, a("kg:Mention"), term=iri, confidence=confidences.get(term))
+            yield from self.located(node, term)
+
+    def quantity_node(self, quantity: Quantity) -> NamedNode:
+        # The two bounds of a range share their span.
+        return self.node("quantity", quantity.start, "min" if ">" in quantity.comparator else "max")
+
+    def quantity(self, quantity: Quantity) -> Iterator[Quad]:
+        node = self.quantity_node(quantity)
+        yield from describe(
+            node,
+            a("kg:Quantity"),
+            value=quantity.value,
+            unit=quantity.unit,
+            comparator=quantity.comparator,
+            measures=quantity.measures and self.term(quantity.measures),
+            method="grammar",
+        )
+        yield from self.located(node, quantity)
+
+    def rule(self, node: NamedNode, rule: Rule, sentence: NamedNode, facts: Facts) -> Iterator[Quad]:
+        summary = [*map(self.label, rule.subjects), self.label(rule.action)]
+        yield from describe(
+            node,
+            a("kg:Rule"),
+            ("rdfs:label", text(f"{rule.modality}: {' '.join(summary)}", facts.language)),
+            *self.each("kg:subject", rule.subjects),
+            *self.each("kg:object", rule.objects),
+            *self.each("kg:place", rule.places),
+            *(("kg:quantity", self.quantity_node(quantity)) for quantity in rule.quantities),
+            modality=rule.modality,
+            action=self.term(rule.action),
+            objectText=_joined(map(self.label, rule.objects)),
+            placeText=_joined(map(self.label, rule.places)),
+            sentence=sentence,
+            method="grammar",
+        )
+        # 酒を飲んで narrows what a prohibition covers, but 直ちに is part of what a duty asks.
+        manners = rule.manners if rule.modality in _ASKS_FOR_IT else ()
+        conditions = rule.conditions + (() if manners else rule.manners)
+        for role, phrases in {"condition": conditions, "exception": rule.exceptions, "manner": manners}.items():
+            ordered = sorted(phrases, key=lambda phrase: phrase.start)
+            yield from describe(node, (f"kg:{role}Text", _joined(p.text for p in ordered)))
+            for phrase in ordered:
+                part = self.node("phrase", phrase.start, phrase.end)
+                yield from describe(node, (f"kg:{role}", part))
+                yield from describe(part, a("kg:Phrase"))
+                yield from self.located(part, phrase)
+
+    def relation(self, node: NamedNode, relation: Relation, facts: Facts) -> Iterator[Quad]:
+        action, rule = relation.action, relation.rule
+        yield from describe(
+            node,
+            a("owl:ObjectProperty"),
+            ("rdfs:subPropertyOf", name(f"kg:{relation.kind}")),
+            ("rdfs:label", text(self.label(action), facts.language) if action else text(relation.kind, "en")),
+            *self.each("kg:TIME", relation.times),
+            *self.each("kg:TOOL", relation.tools),
+            verb=action and self.term(action),
+            inRule=None if rule is None else self.node("rule", facts.start, rule),
+            modality=None if rule is None else facts.rules[rule].modality,
+            method="grammar" if relation.confidence is None else "model",
+            confidence=relation.confidence,
+        )
+        yield from self.located(node, relation)
+        yield from self.arguments(node, "domain", relation.domain)
+        yield from self.arguments(node, "range", relation.range)
+
+    def arguments(self, node: NamedNode, side: str, terms: Sequence[Term]) -> Iterator[Quad]:
+        """Several arguments are a union: OWL would read several domains as their intersection."""
+        classes = list(dict.fromkeys(map(self.term, terms)))
+        if len(classes) < 2:
+            yield from describe(node, *((f"rdfs:{side}", only) for only in classes))
+            return
+        union, *cells = (BlankNode(f"{side}{digest(node.value)}n{n}") for n in range(len(classes) + 1))
+        yield from describe(node, (f"rdfs:{side}", union))
+        yield from describe(union, a("owl:Class"), ("owl:unionOf", cells[0]))
+        for cell, member, rest in zip(cells, classes, [*cells[1:], name("rdf:nil")], strict=True):
+            yield from describe(cell, ("rdf:first", member), ("rdf:rest", rest))

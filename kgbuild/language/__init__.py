@@ -1,0 +1,1 @@
+"""Words, and the closed word classes of each language."""

@@ -1,0 +1,28 @@
+"""What a compound noun's own words say about its kind."""
+
+from collections.abc import Iterator
+
+from kgbuild.language import ja
+from kgbuild.language.words import split_words
+
+_MISLEADING = ja.words("misleading_prefixes")
+_RELATIVE = ja.words("relative_places")
+
+
+def heads(label: str, language: str) -> Iterator[str]:
+    """The endings of a compound that could name its kind, longest first."""
+    words = split_words(label) if language == "ja" else []
+    if not all(word.pos.startswith(("名詞", "接頭辞", "接尾辞-名詞", "形状詞")) for word in words):
+        return
+    for before, word in zip(words, words[1:], strict=False):
+        # 準中型自動車 is no 中型自動車, but it is a 自動車. One character says too little: 乳母車.
+        head = label[word.start :]
+        if before.text not in _MISLEADING and len(head) > 1 and head not in _RELATIVE:
+            if not word.pos.startswith("接尾辞") and not head.endswith("等"):
+                yield head
+
+
+def without_etc(label: str) -> str:
+    """車両 for 車両等; empty for any other label."""
+    words = split_words(label) if label.endswith("等") else []
+    return label[:-1] if words and words[-1].text == "等" else ""

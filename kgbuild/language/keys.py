@@ -1,0 +1,29 @@
+"""One key for all spellings of a term."""
+
+import re
+from functools import lru_cache
+
+from kgbuild.language.script import language_of
+from kgbuild.language.words import Word, split_words
+
+_KANJI = re.compile("[一-鿿]")
+_OKURIGANA = re.compile("(?<=[一-鿿])[いきぎしちびみりえけげせてべめれ](?=[一-鿿]|$)")
+_LONG_VOWEL = re.compile("(?<=[ァ-ー]{3})ー$")
+
+
+def _spelling(word: Word) -> str:
+    if word.text.isascii() and not word.pos.startswith("名詞-数詞"):
+        return word.text.lower()
+    # An inflected word keeps its ending: the noun 追い越し is not the verb 追い越す.
+    spelling = word.normal if word.text == word.lemma else word.text
+    if len(_KANJI.findall(spelling)) > 1 and not word.pos.startswith("形容詞"):
+        spelling = _OKURIGANA.sub("", spelling)
+    return _LONG_VOWEL.sub("", spelling)
+
+
+@lru_cache(maxsize=100_000)
+def term_key(label: str) -> str:
+    """追越し and 追い越し share a key. Words that only look alike never do."""
+    if language_of(label) == "en":
+        return label.lower()
+    return "".join(map(_spelling, split_words(label, longest=True)))

@@ -1,0 +1,1 @@
+"""The joint tagger and linker. Only this package imports torch and transformers."""

@@ -1,0 +1,38 @@
+"""What each format's reader hands on."""
+
+import re
+from dataclasses import dataclass
+
+from kgbuild.text import Text
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """Lines with no blank one between them. They may still hold titles and numbered items."""
+
+    lines: list[Text]
+    bullet: str = ""
+    """The marker of the format's own list item that this paragraph opens."""
+    depth: int = 0
+    """How many of the format's own lists enclose it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: list[Text]
+    headers: list[Text]
+
+
+Block = Heading | Paragraph | Row
+
+
+def lines_of(source: str) -> list[Text]:
+    return [Text.of(line[1], line.start()) for line in _LINE.finditer(source)]
