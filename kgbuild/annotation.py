@@ -3,16 +3,16 @@
 A store keeps these values as JSON, so a change here is a change of the store's format.
 """
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Modality = Literal[
     "obligation", "prohibition", "permission", "exemption", "recommendation", "discouragement"
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Struct, frozen=True, omit_defaults=True):
     """A stretch of the document, and its normalised wording."""
 
     start: int
@@ -20,8 +20,7 @@ class Phrase:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(Struct, frozen=True, omit_defaults=True):
     """One occurrence of a term. `label` is its dictionary form."""
 
     start: int
@@ -33,8 +32,7 @@ class Term:
     """What it narrows: 運転者 for バスの運転者."""
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Struct, frozen=True, omit_defaults=True):
     """A model's view of a term. `type` is a class of the ontology, or the model's own label."""
 
     term: Term
@@ -42,8 +40,7 @@ class Tag:
     confidence: float
 
 
-@dataclass(frozen=True, slots=True)
-class Quantity:
+class Quantity(Struct, frozen=True, omit_defaults=True):
     start: int
     end: int
     value: float
@@ -52,8 +49,7 @@ class Quantity:
     measures: Term | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True, omit_defaults=True):
     """One action that is required, forbidden, allowed or advised."""
 
     modality: Modality
@@ -69,8 +65,7 @@ class Rule:
     quantities: tuple[Quantity, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Relation:
+class Relation(Struct, frozen=True, omit_defaults=True):
     """A relation of some `kind` of the core vocabulary. Kind `act` has an `action`."""
 
     kind: str
@@ -87,15 +82,13 @@ class Relation:
     """The model's; none if the grammar alone found it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Subclass:
+class Subclass(Struct, frozen=True, omit_defaults=True):
     sub: Term
     super: Term
     basis: Literal["definition", "example", "model"]
 
 
-@dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(Struct, frozen=True, omit_defaults=True):
     """What one sentence says."""
 
     start: int
@@ -113,8 +106,7 @@ class Facts:
     """Names that it defines for the document's own use."""
 
 
-@dataclass(frozen=True, slots=True)
-class Annotation:
+class Annotation(Struct, frozen=True, omit_defaults=True):
     text: str
     model: str
     sentences: tuple[Facts, ...]

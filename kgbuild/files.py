@@ -10,10 +10,10 @@ from charset_normalizer import from_bytes
 
 from kgbuild.errors import KgbuildError
 
-MAX_BYTES = 50_000_000
+MAX_BYTES = 20_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, may_be_empty: bool = False) -> str:
     """The file's text, without a byte order mark and with its line ends untouched."""
     try:
         with path.open("rb") as file:
@@ -27,7 +27,7 @@ def read_text(path: Path) -> str:
         raise KgbuildError(
             f"{path}: not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8 plain text."
         )
-    if not str(match).strip():
+    if not (may_be_empty or str(match).strip()):
         raise KgbuildError(f"{path}: the file is empty. Give a file with text in it.")
     return str(match)
 

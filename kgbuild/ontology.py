@@ -33,7 +33,9 @@ class Ontology:
             (str(sub), str(parent)) for sub, parent in self.graph.subject_objects(RDFS.subClassOf)
         )
         self.hierarchy.add_nodes_from(self.classes)
-        self.tagged = {str(label): str(c) for c, label in self.graph.subject_objects(KG.corpusLabel)}
+        self.tagged = {
+            str(label): str(c) for c, label in self.graph.subject_objects(KG.corpusLabel)
+        }
         labels = self.graph.subject_objects(RDFS.label | SKOS.altLabel)
         named = sorted((str(label), str(c)) for c, label in labels if str(c) in self.classes)
         self._labelled = dict(named)

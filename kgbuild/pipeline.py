@@ -1,6 +1,7 @@
 """A pipeline: the TOML file that names a domain's model, ontology and labelling scheme."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -11,20 +12,24 @@ from kgbuild import resources
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 
-DEFAULT = "traffic"
-
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """The encoder, and how a model is trained on it."""
 
     encoder: str
     revision: str = "main"
-    epochs: Annotated[int, Meta(ge=1)] = 24
+    epochs: Annotated[int, Meta(ge=1)] = 20
     batch_size: Annotated[int, Meta(ge=1)] = 8
     encoder_rate: Annotated[float, Meta(ge=0)] = 1.5e-4
     head_rate: Annotated[float, Meta(gt=0)] = 1.5e-3
     dev_share: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
-    seed: int = 0
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
+        try:
+            return msgspec.convert({**msgspec.to_builtins(self), **changes}, Settings)
+        except ValueError as error:
+            raise KgbuildError(f"Bad training setting: {error}. See docs/training.md.") from error
 
 
 class Scheme(Struct, frozen=True, forbid_unknown_fields=True):

@@ -58,6 +58,9 @@ class Text:
             new = by if isinstance(by, str) else by(match[0])
             if new != match[0]:
                 start, end = self.span(*match.span())
-                parts += [self[done : match.start()], Text(new, [start] * len(new), [end] * len(new))]
+                parts += [
+                    self[done : match.start()],
+                    Text(new, [start] * len(new), [end] * len(new)),
+                ]
                 done = match.end()
         return Text.join([*parts, self[done:]]) if parts else self

@@ -25,7 +25,8 @@ def _join(tokens: list[str]) -> tuple[str, list[tuple[int, int]]]:
 
 def _sentence(tokens: list[str], ner: list[Any], relations: list[Any], shift: int) -> Markup:
     text, offsets = _join(tokens)
-    mentions, index = [], {}
+    mentions: list[Mention] = []
+    index = {}
     for first, last, label, *_ in sorted(ner):
         if not shift <= first <= last < shift + len(tokens):
             raise ValueError(f"the span {[first, last]} lies outside the sentence")

@@ -1,8 +1,9 @@
 """Documents to annotations: a model finds terms and links, a grammar the rules around them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from kgbuild.annotation import Facts, Tag, Term
 from kgbuild.document import Document, Sentence
@@ -70,7 +71,9 @@ def annotate(
             term = None if mention.label in scheme.words else grammar.term(start, end)
             found.append(term)
             if term:
-                tag = Tag(term, ontology.tagged.get(mention.label, mention.label), mention.confidence)
+                tag = Tag(
+                    term, ontology.tagged.get(mention.label, mention.label), mention.confidence
+                )
                 # The type of a compound's part says little about the compound.
                 is_part = term.start < start or end < term.end
                 tagged[term] = replace(tag, confidence=tag.confidence / 2) if is_part else tag

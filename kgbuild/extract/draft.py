@@ -28,9 +28,16 @@ class Parts:
     manners: list[Phrase] = field(default_factory=list)
     quantities: list[Quantity] = field(default_factory=list)
 
-    def add(self, other: "Parts") -> None:
-        for name, values in vars(other).items():
-            getattr(self, name).extend(values)
+    @classmethod
+    def of(cls, name: str, terms: list[Term]) -> "Parts":
+        parts = cls()
+        getattr(parts, name).extend(terms)
+        return parts
+
+    def __add__(self, other: "Parts") -> "Parts":
+        return Parts(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
 
 @dataclass
@@ -44,6 +51,10 @@ class Draft:
     """The part that a list is to spell out (次の場所 gives `places`), or `action`."""
     is_about_acts: bool = False
     """Whether even a bare noun in that list is an action, as after 次の行為を禁止する."""
+    placeholders: list[Term] = field(default_factory=list)
+    """What stands in that part unless an item names something narrower."""
+    variants: list[Parts] = field(default_factory=list)
+    """What each item adds, where each makes a rule of its own."""
 
 
 @dataclass
@@ -54,19 +65,19 @@ class Reading:
     names: list[str] = field(default_factory=list)
     phrase: Phrase | None = None
     """The whole sentence, which is what a list item adds to its lead-in."""
-    terms: list[Term] = field(default_factory=list)
-    """What it names, if it is only a noun phrase."""
+    nouns: list[tuple[list[Term], Parts]] = field(default_factory=list)
+    """If it is only a noun phrase: each noun's terms, and its conditions and exceptions."""
     is_case: bool = False
     """Whether it is only a condition: …とき."""
     is_command: bool = False
     """Whether it binds without a modal ending or a lead-in: …すること。"""
     is_lead_in: bool = False
-    is_limited: bool = False
-    """Whether a bracket in it makes an exception."""
+    needs_all: bool = False
+    """Whether the items of its list hold together, and not each by itself."""
     continues: bool = False
     """Whether it carries on with the subject of the sentence before it."""
-    waives: list[Phrase] = field(default_factory=list)
-    """The exceptions that it makes to the rules before it."""
+    waives: Phrase | None = None
+    """The exception that it makes to the rules before it."""
     waives_paragraph: bool = False
     """Whether those are all the rules of the paragraph before: 前項の規定は."""
     lists_kinds_of: Term | None = None

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from kgbuild.annotation import Relation, Rule, Term
 from kgbuild.markup import Link, Markup
@@ -48,13 +49,18 @@ class _Graph:
             if kind and (domain or range_):
                 links = self.links[index, "domain"] + self.links[index, "range"]
                 confidence = min(link.confidence for link in links)
-                span = (action.start, action.end) if action else text.span(mention.start, mention.end)
+                span = (
+                    (action.start, action.end) if action else text.span(mention.start, mention.end)
+                )
                 yield Relation(kind, *span, domain, range_, action, confidence=confidence)
         for link in self.markup.links:
             kind = self.scheme.links.get(link.label.lower())
             domain, range_ = _unique(self.resolve(link.source)), _unique(self.resolve(link.target))
             if kind and domain and range_ and domain != range_:
-                start, end = min(t.start for t in domain + range_), max(t.end for t in domain + range_)
+                start, end = (
+                    min(t.start for t in domain + range_),
+                    max(t.end for t in domain + range_),
+                )
                 yield Relation(kind, start, end, domain, range_, confidence=link.confidence)
 
 
@@ -65,7 +71,9 @@ def _with_adjuncts(relations: list[Relation]) -> list[Relation]:
     for relation in others:
         if (name := _ADJUNCTS.get(relation.kind)) and relation.range:
             for term in relation.domain:
-                new = Relation("act", term.start, term.end, action=term, confidence=relation.confidence)
+                new = Relation(
+                    "act", term.start, term.end, action=term, confidence=relation.confidence
+                )
                 act = acts.get(term, new)
                 acts[term] = replace(act, **{name: _unique(getattr(act, name) + relation.range)})
     return [*acts.values(), *others]
@@ -99,7 +107,9 @@ def relations_of(
     found = _with_adjuncts(list(_Graph(markup, terms, scheme).relations(text)))
     acts = [r for r in found if r.action]
     relations = [part for r in found if not r.action for part in _in_rules(r, rules)]
-    relations += [r for r in acts if not any(_same(r.action or rule.action, rule.action) for rule in rules)]
+    relations += [
+        r for r in acts if not any(_same(r.action or rule.action, rule.action) for rule in rules)
+    ]
     # The rule knows its subject across clauses and lists, where the model sees one sentence.
     for position, rule in enumerate(rules):
         action = rule.action
@@ -116,7 +126,11 @@ def relations_of(
                 rule=position,
             )
         )
-        located = [t for r in relations if r.kind == "location" and r.rule == position for t in r.range]
+        located = [
+            t for r in relations if r.kind == "location" and r.rule == position for t in r.range
+        ]
         if places := tuple(p for p in rule.places if not any(_same(p, t) for t in located)):
-            relations.append(Relation("location", action.start, action.end, (action,), places, rule=position))
+            relations.append(
+                Relation("location", action.start, action.end, (action,), places, rule=position)
+            )
     return tuple(dict.fromkeys(relations))

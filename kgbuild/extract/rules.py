@@ -1,11 +1,13 @@
 """Joins the sentences' readings into rules: items inherit from a lead-in, provisos limit rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from kgbuild.annotation import Quantity, Rule, Subclass
+from kgbuild.annotation import Phrase, Quantity, Rule, Subclass, Term
 from kgbuild.document import Sentence
 from kgbuild.extract.draft import OPPOSITE, Draft, Parts, Reading
+
+_TERM_PARTS = ("subjects", "objects", "places", "times", "tools")
 
 
 @dataclass
@@ -45,9 +47,9 @@ def _own_rules(reading: Reading) -> list[Draft]:
 
 
 def _inherit(draft: Draft, lead: Draft) -> Draft:
-    draft.parts.subjects = draft.parts.subjects or list(lead.parts.subjects)
-    draft.parts.add(replace(lead.parts, subjects=[], objects=[], manners=[]))
-    return _settled(replace(draft, modality=draft.modality or lead.modality))
+    subjects = [] if draft.parts.subjects else lead.parts.subjects
+    parts = draft.parts + replace(lead.parts, subjects=subjects, objects=[], manners=[])
+    return _settled(replace(draft, modality=draft.modality or lead.modality, parts=parts))
 
 
 def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
@@ -55,32 +57,32 @@ def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
     reading, drafts = node.reading, node.reading.drafts
     stated = any(draft.modality for draft in drafts)
     if not drafts and not reading.is_case and announcing.is_about_acts:
-        drafts = [Draft(term, None, False, Parts()) for term in reading.terms]
+        drafts = [Draft(t, None, False, parts) for terms, parts in reading.nouns for t in terms]
     elif not stated and announcing.announces not in ("action", ""):
-        return False
-    elif not stated and not announcing.announces and not reading.is_command:
         return False
     node.drafts = [_inherit(d, announcing) for d in drafts if d.modality or not stated]
     lead.is_spelled_out |= bool(node.drafts) and announcing.announces == "action"
     return bool(node.drafts)
 
 
-def _complete(draft: Draft, item: Reading) -> None:
-    """Adds an item to the part of its lead-in's rule that was left open."""
+def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
+    """Fills the part of a lead-in's rule that was left open. Each case or thing gives a rule."""
     assert item.phrase
-    parts, role = draft.parts, draft.announces
-    parts.quantities += item.quantities
+    role = "objects" if draft.announces == "action" else draft.announces
+    added = Parts(quantities=item.quantities)
     if role == "exceptions":
-        parts.exceptions.append(item.phrase)
-        return
-    if role in ("subjects", "objects", "places", "times", "tools"):
-        getattr(parts, role).extend(item.terms)
-    if role == "action":
-        parts.objects += item.terms
-    if not role or [term.label for term in item.terms] != [item.phrase.text]:
-        parts.conditions.append(item.phrase)
-    if item.is_limited:
-        parts.exceptions.append(item.phrase)
+        draft.parts += added + Parts(exceptions=[item.phrase])
+    elif role in _TERM_PARTS and item.nouns:
+        plain = [term for terms, parts in item.nouns if parts == Parts() for term in terms]
+        limited = [(terms, parts) for terms, parts in item.nouns if parts != Parts()]
+        for terms, parts in [(plain, Parts())] * bool(plain) + limited:
+            variant = parts + Parts.of(role, terms)
+            variant.quantities += _quantities(draft.action, variant, item.quantities)
+            draft.variants.append(variant)
+    elif role and not lead.needs_all and (item.is_case or item.nouns):
+        draft.variants.append(added + Parts(conditions=[item.phrase]))
+    else:
+        draft.parts += added + Parts(conditions=[item.phrase])
 
 
 def _join_item(node: Node, is_first: bool) -> None:
@@ -91,18 +93,17 @@ def _join_item(node: Node, is_first: bool) -> None:
     if lead is None:
         return
     if (whole := lead.reading.lists_kinds_of) and reading.phrase:
-        kinds = [term for term in reading.terms if term.label == reading.phrase.text]
+        kinds = [t for terms, _ in reading.nouns for t in terms if t.label == reading.phrase.text]
         reading.subclasses += [Subclass(kind, whole, "definition") for kind in kinds]
-    is_fragment = reading.is_case or bool(reading.terms)
-    if not (lead.reading.is_lead_in or reading.is_command or reading.is_case):
+    if not lead.reading.is_lead_in or not (is_first or reading.is_command or node.drafts):
         return
     announcing = [draft for draft in lead.drafts if draft.announces]
     if lead.drafts and _spell_out(node, lead, (announcing or lead.drafts)[-1]):
         return
-    if is_first and (is_fragment or lead.reading.is_lead_in) and reading.phrase:
+    if is_first and reading.phrase:
         node.drafts = []
         for draft in announcing or lead.drafts:
-            _complete(draft, reading)
+            _complete(draft, lead.reading, reading)
         for draft in lead.waived:
             draft.parts.exceptions.append(reading.phrase)
 
@@ -138,22 +139,34 @@ def join(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> list[Nod
             actions = {draft.action.label for draft in node.drafts}
             same = [draft for draft in before if draft.action.label in actions]
             node.waived = (same or before) if reading.waives else []
-            for draft in node.waived:
-                draft.parts.exceptions += reading.waives
+            if reading.waives and (node.drafts or not reading.is_lead_in):  # else its items say
+                for draft in node.waived:
+                    draft.parts.exceptions.append(reading.waives)
             for draft in node.drafts:
-                draft.parts.subjects += before[-1].parts.subjects if before and not draft.parts.subjects else []
+                draft.parts.subjects += (
+                    before[-1].parts.subjects if before and not draft.parts.subjects else []
+                )
         known = leads.get(sentence.block)
-        if known is None or (not known.reading.is_lead_in and (reading.is_lead_in or not known.drafts)):
+        if known is None or (
+            not known.reading.is_lead_in and (reading.is_lead_in or not known.drafts)
+        ):
             leads[sentence.block] = node
         nodes.append(node)
     return nodes
 
 
-def _quantities(draft: Draft, known: list[Quantity]) -> list[Quantity]:
-    parts = draft.parts
-    spans = [draft.action, *parts.subjects, *parts.objects, *parts.places]
-    phrases = [*parts.conditions, *parts.exceptions, *parts.manners]
-    return [q for q in known if any(s.start <= q.start < s.end for s in (*spans, *phrases))]
+def _quantities(action: Term, parts: Parts, known: list[Quantity]) -> list[Quantity]:
+    spans: list[Term | Phrase] = [action, *parts.subjects, *parts.objects, *parts.places]
+    spans += [*parts.conditions, *parts.exceptions, *parts.manners]
+    return [q for q in known if any(s.start <= q.start < s.end for s in spans)]
+
+
+def _variants(draft: Draft) -> Iterator[Parts]:
+    for variant in draft.variants or [Parts()]:
+        parts = draft.parts + variant
+        if draft.announces in _TERM_PARTS and not getattr(variant, draft.announces):
+            parts += Parts.of(draft.announces, draft.placeholders)
+        yield parts
 
 
 def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:
@@ -163,7 +176,8 @@ def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:
     rules = []
     for draft in node.drafts:
         if draft.modality and not (node.is_spelled_out and draft.announces == "action"):
-            draft.parts.quantities += _quantities(draft, known)
-            parts = {name: tuple(dict.fromkeys(values)) for name, values in vars(draft.parts).items()}
-            rules.append(Rule(draft.modality, draft.action, **parts))
+            for parts in _variants(draft):
+                parts.quantities += _quantities(draft.action, parts, known)
+                values = {name: tuple(dict.fromkeys(part)) for name, part in vars(parts).items()}
+                rules.append(Rule(draft.modality, draft.action, **values))
     return tuple(dict.fromkeys(rules))

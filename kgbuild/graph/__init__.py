@@ -11,7 +11,8 @@ from kgbuild.annotation import Annotation
 from kgbuild.graph.facts import DocumentGraph, document_node
 from kgbuild.graph.nodes import a, describe, text
 from kgbuild.graph.taxonomy import Taxonomy
-from kgbuild.graph.terms import Terms, digest
+from kgbuild.graph.terms import Terms
+from kgbuild.language.keys import digest
 from kgbuild.ontology import Ontology
 from kgbuild.vocabulary import expand
 
@@ -23,7 +24,9 @@ def _background(ontology: Ontology) -> Iterator[Quad]:
     yield from describe(GRAPH, a("owl:Ontology"))
     headers = {NamedNode(str(header)) for header in ontology.graph.subjects(RDF.type, OWL.Ontology)}
     triples = to_canonical_graph(ontology.graph).serialize(format="nt")
-    yield from (q for q in pyoxigraph.parse(triples, RdfFormat.N_TRIPLES) if q.subject not in headers)
+    yield from (
+        q for q in pyoxigraph.parse(triples, RdfFormat.N_TRIPLES) if q.subject not in headers
+    )
 
 
 def _classes(terms: Terms) -> Iterator[Quad]:
@@ -34,7 +37,11 @@ def _classes(terms: Terms) -> Iterator[Quad]:
             NamedNode(iri),
             a("owl:Class"),
             ("rdfs:label", text(label, concept.language)),
-            *(("skos:altLabel", text(s, concept.language)) for s in concept.spellings if s != label),
+            *(
+                ("skos:altLabel", text(s, concept.language))
+                for s in concept.spellings
+                if s != label
+            ),
             *(("kg:of", NamedNode(other)) for other in concept.of),
             type=NamedNode(kind) if kind else None,
             document=document_node(concept.document) if concept.document else None,

@@ -7,7 +7,8 @@ from pyoxigraph import BlankNode, NamedNode, Quad
 
 from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Relation, Rule, Term
 from kgbuild.graph.nodes import Value, a, describe, name, text
-from kgbuild.graph.terms import Terms, digest, occurrences, sentence_iri
+from kgbuild.graph.terms import Terms, occurrences, sentence_iri
+from kgbuild.language.keys import digest
 from kgbuild.vocabulary import expand
 
 _ASKS_FOR_IT = ("obligation", "recommendation")
@@ -48,7 +49,9 @@ class DocumentGraph:
 
     def __iter__(self) -> Iterator[Quad]:
         document = document_node(self.document)
-        yield from describe(document, a("kg:Document"), name=self.document, model=self.annotation.model)
+        yield from describe(
+            document, a("kg:Document"), name=self.document, model=self.annotation.model
+        )
         for sentence, facts in zip(self.sentences, self.annotation.sentences, strict=True):
             yield from describe(
                 sentence,
@@ -64,9 +67,13 @@ class DocumentGraph:
             for quantity in facts.quantities:
                 yield from self.quantity(quantity)
             for position, rule in enumerate(facts.rules):
-                yield from self.rule(self.node("rule", facts.start, position), rule, sentence, facts)
+                yield from self.rule(
+                    self.node("rule", facts.start, position), rule, sentence, facts
+                )
             for position, relation in enumerate(facts.relations):
-                yield from self.relation(self.node(relation.kind, facts.start, position), relation, facts)
+                yield from self.relation(
+                    self.node(relation.kind, facts.start, position), relation, facts
+                )
 
     def mentions(self, facts: Facts) -> Iterator[Quad]:
         confidences = {tag.term: tag.confidence for tag in facts.tags}
@@ -88,12 +95,14 @@ class DocumentGraph:
             value=quantity.value,
             unit=quantity.unit,
             comparator=quantity.comparator,
-            measures=quantity.measures and self.term(quantity.measures),
+            measures=self.term(quantity.measures) if quantity.measures else None,
             method="grammar",
         )
         yield from self.located(node, quantity)
 
-    def rule(self, node: NamedNode, rule: Rule, sentence: NamedNode, facts: Facts) -> Iterator[Quad]:
+    def rule(
+        self, node: NamedNode, rule: Rule, sentence: NamedNode, facts: Facts
+    ) -> Iterator[Quad]:
         summary = [*map(self.label, rule.subjects), self.label(rule.action)]
         yield from describe(
             node,
@@ -113,7 +122,11 @@ class DocumentGraph:
         # 酒を飲んで narrows what a prohibition covers, but 直ちに is part of what a duty asks.
         manners = rule.manners if rule.modality in _ASKS_FOR_IT else ()
         conditions = rule.conditions + (() if manners else rule.manners)
-        for role, phrases in {"condition": conditions, "exception": rule.exceptions, "manner": manners}.items():
+        for role, phrases in {
+            "condition": conditions,
+            "exception": rule.exceptions,
+            "manner": manners,
+        }.items():
             ordered = sorted(phrases, key=lambda phrase: phrase.start)
             yield from describe(node, (f"kg:{role}Text", _joined(p.text for p in ordered)))
             for phrase in ordered:
@@ -128,10 +141,13 @@ class DocumentGraph:
             node,
             a("owl:ObjectProperty"),
             ("rdfs:subPropertyOf", name(f"kg:{relation.kind}")),
-            ("rdfs:label", text(self.label(action), facts.language) if action else text(relation.kind, "en")),
+            (
+                "rdfs:label",
+                text(self.label(action), facts.language) if action else text(relation.kind, "en"),
+            ),
             *self.each("kg:TIME", relation.times),
             *self.each("kg:TOOL", relation.tools),
-            verb=action and self.term(action),
+            verb=self.term(action) if action else None,
             inRule=None if rule is None else self.node("rule", facts.start, rule),
             modality=None if rule is None else facts.rules[rule].modality,
             method="grammar" if relation.confidence is None else "model",
@@ -147,8 +163,11 @@ class DocumentGraph:
         if len(classes) < 2:
             yield from describe(node, *((f"rdfs:{side}", only) for only in classes))
             return
-        union, *cells = (BlankNode(f"{side}{digest(node.value)}n{n}") for n in range(len(classes) + 1))
+        union, *cells = (
+            BlankNode(f"{side}{digest(node.value)}n{n}") for n in range(len(classes) + 1)
+        )
         yield from describe(node, (f"rdfs:{side}", union))
         yield from describe(union, a("owl:Class"), ("owl:unionOf", cells[0]))
-        for cell, member, rest in zip(cells, classes, [*cells[1:], name("rdf:nil")], strict=True):
+        rests: list[Value] = [*cells[1:], name("rdf:nil")]
+        for cell, member, rest in zip(cells, classes, rests, strict=True):
             yield from describe(cell, ("rdf:first", member), ("rdf:rest", rest))

@@ -32,7 +32,11 @@ def _by_model(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
         votes[name] += round(1000 * confidence)
     for name, vote in votes.most_common(1):
         confidence = vote // len(concept.types) / 1000
-        if confidence >= CONFIDENT and name in terms.ontology.classes and not without_etc(concept.label):
+        if (
+            confidence >= CONFIDENT
+            and name in terms.ontology.classes
+            and not without_etc(concept.label)
+        ):
             yield Edge(iri, name, "model", concept.sentence, confidence)
 
 

@@ -1,25 +1,14 @@
 """Gathers the occurrences of terms into classes, each with one IRI and one label."""
 
-import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kgbuild.annotation import Annotation, Facts, Term
-from kgbuild.language.keys import term_key
+from kgbuild.language.keys import digest, local_name
 from kgbuild.ontology import Ontology
 from kgbuild.vocabulary import expand
-
-# What every version of XML, and Turtle, allow in a name.
-_LETTER = "A-Za-zぁ-ゔァ-ヺ一-龥"
-_NAME = re.compile(f"[{_LETTER}][{_LETTER}0-9ー々]{{0,79}}")
-_OTHER = re.compile(f"[^{_LETTER}0-9ー々]+")
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def sentence_iri(document: str, facts: Facts) -> str:
@@ -30,7 +19,14 @@ def occurrences(facts: Facts) -> Iterator[Term]:
     """Every term that a sentence's facts use, with repeats."""
     terms = [tag.term for tag in facts.tags]
     for rule in facts.rules:
-        terms += (rule.action, *rule.subjects, *rule.objects, *rule.places, *rule.times, *rule.tools)
+        terms += (
+            rule.action,
+            *rule.subjects,
+            *rule.objects,
+            *rule.places,
+            *rule.times,
+            *rule.tools,
+        )
     for relation in facts.relations:
         terms += (*relation.domain, *relation.range, *relation.times, *relation.tools)
     terms += (quantity.measures for quantity in facts.quantities if quantity.measures)
@@ -76,14 +72,13 @@ class Terms:
         self._own_names: set[tuple[str, str]] = set()
 
     def iri(self, label: str, document: str = "") -> str:
-        key = term_key(label)
-        if (key, document) in self._own_names:
-            return expand(f":{_safe(key)}-{digest(document)}")
-        return expand(f":{_safe(key)}")
+        name = local_name(label)
+        is_own = (name, document) in self._own_names
+        return expand(f":{name}-{digest(document)}" if is_own else f":{name}")
 
     def add(self, document: str, annotation: Annotation) -> None:
         names = {name for facts in annotation.sentences for name in facts.names}
-        self._own_names |= {(term_key(n), document) for n in names if not self.ontology.named(n)}
+        self._own_names |= {(local_name(n), document) for n in names if not self.ontology.named(n)}
         for facts in annotation.sentences:
             sentence = sentence_iri(document, facts)
             for term in dict.fromkeys(occurrences(facts)):
@@ -93,17 +88,15 @@ class Terms:
                 concept.spellings[term.label] += 1
                 concept.of.update(self.iri(other.label, document) for other in term.of)
                 if term.head:
-                    self.edges[Edge(iri, self.iri(term.head.label, document), "head", sentence)] = None
+                    self.edges[Edge(iri, self.iri(term.head.label, document), "head", sentence)] = (
+                        None
+                    )
             for tag in facts.tags:
                 concept = self.concepts[self.iri(tag.term.label, document)]
                 concept.types.append((tag.type, tag.confidence))
             for link in facts.subclasses:
-                sub, parent = self.iri(link.sub.label, document), self.iri(link.super.label, document)
+                sub, parent = (
+                    self.iri(link.sub.label, document),
+                    self.iri(link.super.label, document),
+                )
                 self.edges[Edge(sub, parent, link.basis, sentence)] = None
-
-
-def _safe(key: str) -> str:
-    """A readable local name that every format can write, and that no other key has."""
-    if _NAME.fullmatch(key):
-        return key
-    return f"_{_OTHER.sub('_', key)[:40]}-{digest(key)}"

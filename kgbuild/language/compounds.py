@@ -1,6 +1,7 @@
 """What a compound noun's own words say about its kind."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kgbuild.language import ja
 from kgbuild.language.words import split_words
@@ -14,12 +15,13 @@ def heads(label: str, language: str) -> Iterator[str]:
     words = split_words(label) if language == "ja" else []
     if not all(word.pos.startswith(("名詞", "接頭辞", "接尾辞-名詞", "形状詞")) for word in words):
         return
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         # 準中型自動車 is no 中型自動車, but it is a 自動車. One character says too little: 乳母車.
         head = label[word.start :]
-        if before.text not in _MISLEADING and len(head) > 1 and head not in _RELATIVE:
-            if not word.pos.startswith("接尾辞") and not head.endswith("等"):
-                yield head
+        misleads = before.text in _MISLEADING or before.pos.startswith("名詞-数詞")
+        is_noun = len(head) > 1 and not word.pos.startswith("接尾辞") and not head.endswith("等")
+        if is_noun and not misleads and head not in _RELATIVE:
+            yield head
 
 
 def without_etc(label: str) -> str:

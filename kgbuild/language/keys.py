@@ -1,5 +1,6 @@
 """One key for all spellings of a term."""
 
+import hashlib
 import re
 from functools import lru_cache
 
@@ -9,6 +10,14 @@ from kgbuild.language.words import Word, split_words
 _KANJI = re.compile("[一-鿿]")
 _OKURIGANA = re.compile("(?<=[一-鿿])[いきぎしちびみりえけげせてべめれ](?=[一-鿿]|$)")
 _LONG_VOWEL = re.compile("(?<=[ァ-ー]{3})ー$")
+# What every version of XML, and Turtle, allow in a name.
+_LETTER = "A-Za-zぁ-ゔァ-ヺ一-龥"
+_NAME = re.compile(f"[{_LETTER}][{_LETTER}0-9ー々]{{0,79}}")
+_OTHER = re.compile(f"[^{_LETTER}0-9ー々]+")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def _spelling(word: Word) -> str:
@@ -27,3 +36,10 @@ def term_key(label: str) -> str:
     if language_of(label) == "en":
         return label.lower()
     return "".join(map(_spelling, split_words(label, longest=True)))
+
+
+@lru_cache(maxsize=100_000)
+def local_name(label: str) -> str:
+    """The end of a term's IRI: readable, writable in every format, and its key's alone."""
+    key = term_key(label)
+    return key if _NAME.fullmatch(key) else f"_{_OTHER.sub('_', key)[:40]}-{digest(key)}"

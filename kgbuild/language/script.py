@@ -30,8 +30,12 @@ def language_of(text: str) -> str:
 def normalise(text: Text) -> Text:
     """The text as models see it: NFKC, on one line, with Japanese commas and full stops."""
     text = text.replace(_INVISIBLE)
-    text = text.replace(_UNUSUAL, lambda old: unicodedata.normalize("NFKC", old).translate(_RADICALS))
-    return text.replace(_WRAP).replace(_SPACE, " ").replace(_COMMA, "、").replace(_STOP, "。").strip()
+    text = text.replace(
+        _UNUSUAL, lambda old: unicodedata.normalize("NFKC", old).translate(_RADICALS)
+    )
+    return (
+        text.replace(_WRAP).replace(_SPACE, " ").replace(_COMMA, "、").replace(_STOP, "。").strip()
+    )
 
 
 def plain(text: str) -> str:

@@ -14,6 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
+from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.model import lexicon
 from kgbuild.model.inputs import Batch, Window, pad, span_tensor, stack
@@ -108,6 +109,7 @@ def _prepare(settings: Settings, sentences: list[Markup]) -> tuple[JointModel, l
     if not types or not links:
         raise KgbuildError("The corpus has no terms or no links to learn from. Label some of each.")
     model = JointModel(settings, types, links, {})
+    model.seen = {digest(sentence.text) for sentence in sentences}
     windows = [(s, window) for s in sentences for window in model.splitter.windows(s.text)]
     model.lexicon = lexicon.only_tagged(lexicon.count((w.words, _labels(s, w)) for s, w in windows))
     return model, [_example(model, sentence, window) for sentence, window in windows]

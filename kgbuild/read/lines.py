@@ -61,7 +61,7 @@ def _is_wrapped(line: str, following: str, has_stops: bool) -> bool:
     words = split_words(tail + following[:20], longest=True)
     before = [word for word in words if word.start < len(tail)]
     last, after = before[-1], words[len(before) :]
-    if last.end > len(tail) or not after or after[0].pos.startswith(("助", "接尾辞", "補助記号-句")):
+    if last.end > len(tail) or not after or after[0].pos.startswith(("助", "補助記号-句")):
         return True
     if not has_stops:
         return last.pos.startswith("助詞")
@@ -75,8 +75,8 @@ def items(paragraph: Paragraph) -> Iterator[Heading | Item]:
     previous = ""
     for line in paragraph.lines:
         # A bracket on a line of its own is a caption only where no sentence is under way.
-        title = _TITLE.fullmatch(line.plain) and not previous.endswith(("、", "は"))
-        opens = title or _MARKER.match(line.plain) or _TITLE.fullmatch(previous)
+        is_title = _TITLE.fullmatch(line.plain) and not previous.endswith(("、", "は"))
+        opens = is_title or _MARKER.match(line.plain) or _TITLE.fullmatch(previous)
         if groups and not opens and _is_wrapped(previous, line.plain, has_stops):
             groups[-1].append(line.strip())
         else:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kgbuild.document import Cell, Sentence
 from kgbuild.language.script import normalise
+from kgbuild.language.sentences import split_sentences
 from kgbuild.read.blocks import Block, Heading, Paragraph, Row
 from kgbuild.read.lines import CAPTION, Item, items
-from kgbuild.language.sentences import split_sentences
 from kgbuild.text import Text
 
 BAR = " | "
@@ -54,7 +54,9 @@ class Outline:
             return None
         if not item.style:
             # Numbers may carry on after a paragraph; bullets start anew.
-            self.lists = [o for o in self.lists if "bullet" not in o.style or 0 < o.depth <= item.depth]
+            self.lists = [
+                o for o in self.lists if "bullet" not in o.style or 0 < o.depth <= item.depth
+            ]
             return None
         parent = self.previous
         for index, opened in enumerate(self.lists):

@@ -1,6 +1,6 @@
 """Decides what part of a rule each dependent of its verb is."""
 
-from kgbuild.annotation import Phrase, Term
+from kgbuild.annotation import Term
 from kgbuild.extract.draft import Parts
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.parse import POINTERS, Parse
@@ -9,10 +9,12 @@ from kgbuild.language import ja
 
 _EXCLUDING, _LIMITING = ja.words("excluding"), ja.words("limiting")
 _ANNOUNCERS = ja.words("announcers")
-_INTRANSITIVE = ja.words("intransitive_verbs")
+_MOTION = ja.words("motion_verbs")
+_INTRANSITIVE = ja.words("intransitive_verbs") + _MOTION
 _PURPOSE_NOUNS = ja.words("purpose_nouns")
 _HANDLING = ja.words("handling_verbs")
-_AT = ("で", "において", "にあって", "に", "へ", "を", "から", "まで", "")
+_AT = ("で", "において", "にあって", "に", "へ", "から", "まで", "")
+_TOWARDS = ("に", "へ", "に対し", "に対して", "と", "から")
 _EXCEPTING = ("を除", "以外")
 
 
@@ -42,11 +44,13 @@ def _role_of_topic(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     has_object = any(child.case == "を" for child in verb.children)
     if chunk.kind == "Place" and (has_subject or has_object or verb.label in _INTRANSITIVE):
         return "places"
-    if chunk.kind == "Situation":
+    if chunk.kind == "Situation" or (chunk.kind == "Action" and not is_transitive(verb)):
         return "conditions"
+    if chunk.kind == "Action":
+        return "objects"
     is_object = has_subject or (not has_object and is_transitive(verb))
     if chunk.kind == "Mover":  # 自転車は…止める, but 自転車は…止まる
-        is_object = has_subject or (is_object and verb.label in _HANDLING)
+        is_object = has_subject or (not has_object and verb.label in _HANDLING)
     return "objects" if is_object else "subjects"
 
 
@@ -58,14 +62,20 @@ def role_of(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
         if chunk.joint in ("reason", "but"):
             return ""
         return "conditions" if chunk.joint == "condition" else "manners"
-    if chunk.part == "noun" and not chunk.particle and all(w.pos.startswith("名詞-数詞") for w in chunk.words):
+    if (
+        chunk.part == "noun"
+        and not chunk.particle
+        and all(w.pos.startswith("名詞-数詞") for w in chunk.words)
+    ):
         return ""  # an item's number inside a table cell
     if chunk.part != "noun":
         return "manners"
     if chunk.case.endswith("の") and "nominal" in verb.ending.marks:  # 廊下での喫煙は禁止です
         return "places" if chunk.kind == "Place" or chunk.case != "の" else "objects"
     case = chunk.case[:-1] if is_topic(chunk) else chunk.case
-    unless = chunk.label in ("限り", "かぎり") and any(c.ending.negated or c.label == "ない" for c in chunk.children)
+    unless = chunk.label in ("限り", "かぎり") and any(
+        c.ending.negated or c.label == "ない" for c in chunk.children
+    )
     besides = case == "のほか" and (is_topic(chunk) or is_condition(chunk))
     if case.startswith(_EXCEPTING) or besides or unless:
         return "exceptions"
@@ -80,35 +90,37 @@ def role_of(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     if not case and is_topic(chunk):
         return _role_of_topic(chunk, verb, has_subject)
     if case == "が":
-        return "objects" if has_subject or "nominal" in verb.ending.marks else "subjects"
+        return "objects" if has_subject or chunk.kind not in ("Agent", "Mover", "") else "subjects"
     if case == "にあって" and chunk.kind in ("Agent", "Mover", "Artifact"):
         return "conditions" if has_subject else "subjects"
     if case == "に" and is_topic(chunk) and chunk.kind == "Agent" and not has_subject:
         return "subjects" if "義務" in verb.ending.wording else "objects"
     measured = chunk.is_numeric and any(child.case == "から" for child in chunk.children)
-    if case in _AT and (chunk.kind == "Place" or measured):
+    is_located = case in _AT or (case == "を" and verb.label in _MOTION)
+    if is_located and (chunk.kind == "Place" or measured):
         return "places"
     if case in ("で", "において", "にあって") and not chunk.is_numeric:
         if not chunk.kind and (is_topic(chunk) or case != "で"):
             return "places"
         if chunk.kind in ("Artifact", "Mover"):
-            return "places" if is_topic(chunk) else "tools"
+            return (
+                "conditions" if chunk.case == "でも" else "places" if is_topic(chunk) else "tools"
+            )
     if case == "を" or (case == "について" and not any(c.case == "を" for c in verb.children)):
         return "objects"
-    if case in ("に", "へ", "に対し", "に対して", "と", "から") and not chunk.is_numeric:
-        if not any(child.case == "を" for child in verb.children) and not is_topic(chunk):
-            return "objects"
+    is_target = case in _TOWARDS and not chunk.is_numeric and not is_topic(chunk)
+    if is_target and not any(child.case == "を" for child in verb.children):
+        return "objects"
     return "conditions" if is_topic(chunk) else "manners"
 
 
-def _is_narrowed(chunk: Chunk, terms: list[Term], whole: Phrase) -> bool:
+def is_narrowed(chunk: Chunk, terms: list[Term]) -> bool:
     """Whether a noun phrase says more than its terms do: 右折する車, not just 車."""
     labels = "".join(term.label for term in terms)
     return any(
         member.part != "determiner"
-        and member.label not in (*POINTERS, "中", "内", "上")
-        and (member.is_predicate or member.is_numeric or member.label[:2] not in labels)
-        and (member.is_numeric or whole.text not in labels)
+        and member.label not in (*POINTERS, "中", "内", "上", "これ", "それ")
+        and (member.is_predicate or member.is_numeric or member.words[-1].text not in labels)
         for member in subtree(chunk, without="などの")
     )
 
@@ -141,9 +153,13 @@ def parts_of(parse: Parse, chunk: Chunk, role: str) -> Parts:
     excluded = [c for m in conjuncts(chunk) for c in m.children if c.case.startswith(_EXCEPTING)]
     parts.exceptions += [parse.phrase(c.first, c.end) for c in excluded if c.label != "それ"]
     if role == "times":
-        parts.conditions.append(parse.phrase(chunk.first, chunk.stop if "ま" in chunk.case else chunk.end))
+        parts.conditions.append(
+            parse.phrase(chunk.first, chunk.stop if "ま" in chunk.case else chunk.end)
+        )
     elif role == "tools":
         parts.manners.append(parse.phrase(chunk.first, chunk.stop))
-    elif _is_narrowed(chunk, terms, whole):
+    elif role == "subjects" and is_narrowed(chunk, terms):
         parts.conditions.append(whole)
+    elif is_narrowed(chunk, terms) and all(term.label != whole.text for term in terms):
+        (parts.manners if role == "objects" else parts.conditions).append(whole)
     return parts

@@ -7,10 +7,17 @@ from kgbuild.language import ja
 from kgbuild.language.words import Word, split_words
 from kgbuild.text import Text
 
+REFERENCE = "名詞-参照-*"
 _BANS = ja.words("bans")
 _IDIOMS = ja.words("idioms")
 _BRACKET = re.compile(r"[()]")
-_QUOTE = re.compile("「[^「」]*」|『[^『』]*』")
+_VALUE = re.compile("([0-9]+)([a-z]+)")
+_NUMBER = "[0-9〇一二三四五六七八九十百千]+"
+_WHOLE = re.compile(
+    "(?P<quote>「[^「」]*」|『[^『』]*』)"
+    f"|(?:(?:第{_NUMBER}|[前次同各](?:{_NUMBER})?)[条項号章節](?![件約例目])(?:の{_NUMBER}(?![0-9]))*)+"
+    "(?:本文|ただし書|前段|後段|[イロハニホヘ](?![ァ-ー]))?"
+)
 
 
 class Aside(NamedTuple):
@@ -36,23 +43,33 @@ def take_asides(text: Text) -> tuple[Text, list[Aside]]:
     return Text.join([*kept, text[done:]]), asides
 
 
+def _noun(start: int, end: int, text: str, pos: str) -> Word:
+    return Word(start, end, text, text, text, pos, "*")
+
+
 def _shortest(word: Word) -> list[Word]:
     parts = split_words(word.text)
     return [p._replace(start=word.start + p.start, end=word.start + p.end) for p in parts]
 
 
 def words_and_quotes(text: str) -> list[Word]:
-    """The words of `text`, with each quotation as one noun: what it quotes is no rule."""
-    quotes = {quote.start(): quote for quote in _QUOTE.finditer(text)}
+    """The words of `text`. A quotation, a reference to an article and an idiom are one each."""
+    wholes = {whole.start(): whole for whole in _WHOLE.finditer(text)}
     words: list[Word] = []
     for word in split_words(text, longest=True):
-        if quote := quotes.get(word.start):
-            name = quote[0][1:-1]
-            words.append(Word(*quote.span(), name, name, name, "名詞-引用-*", "*"))
+        if words and word.start < words[-1].end:
+            continue
+        if whole := wholes.get(word.start):
+            name, pos = (whole[0][1:-1], "名詞-引用-*") if whole["quote"] else (whole[0], REFERENCE)
+            words.append(_noun(*whole.span(), name, pos))
         elif len(words) > 1 and text[words[-2].start : word.end] in _IDIOMS:
             start, before = words[-2].start, text[words[-2].start : word.start]
-            words[-2:] = [Word(start, word.end, *(before + form for form in word[2:5]), *word[5:])]
-        elif not words or word.start >= words[-1].end:
-            is_ban = word.text.endswith(_BANS)  # 駐車禁止 is an action and its modality
-            words += _shortest(word) if is_ban else [word]
+            forms = {name: before + getattr(word, name) for name in ("text", "lemma", "normal")}
+            words[-2:] = [Word(start, word.end, pos=word.pos, form=word.form, **forms)]
+        elif value := _VALUE.fullmatch(word.text):  # Sudachi knows 3m as a company.
+            words.append(_noun(word.start, word.start + value.end(1), value[1], "名詞-数詞-*"))
+            words.append(_noun(words[-1].end, word.end, value[2], "名詞-普通名詞-助数詞可能"))
+        else:
+            # 駐車禁止 is an action and its modality, and a final 又 is the start of 又は.
+            words += _shortest(word) if word.text.endswith((*_BANS, "又")) else [word]
     return words

@@ -17,6 +17,7 @@ JOINTS = ja.table("joints")
 _VERBALISERS = ("為る", "出来る", "致す", "下さる", "頂く", "願う")
 _BANS = ja.words("bans")
 _LONE_ADVERBS = ja.words("lone_adverbs")
+_ADVERBIAL_VERBS = ja.words("adverbial_verbs")
 _CAUSATIVES = ("せる", "させる")
 
 
@@ -51,6 +52,11 @@ class Chunk:
     @property
     def end(self) -> int:
         return self.words[-1].end
+
+    @property
+    def own_start(self) -> int:
+        """Where it starts with its modifiers, but without the nouns that stand beside it."""
+        return next((child.first for child in self.children if not child.is_conjunct), self.start)
 
     @property
     def is_predicate(self) -> bool:
@@ -95,24 +101,35 @@ class _Chunker:
         return "".join(word.text for word in taken)
 
     def is_nominal(self, index: int, start: int) -> bool:
-        if self.pos(index, "名詞", "代名詞", "接頭辞", "接尾辞-名詞", "接尾辞-形状詞", "形状詞", "記号"):
+        if self.pos(
+            index, "名詞", "代名詞", "接頭辞", "接尾辞-名詞", "接尾辞-形状詞", "形状詞", "記号"
+        ):
             return True
+        if self.text(index) == "一方":  # no conjunction in 一方通行
+            return self.pos(index + 1, "名詞")
         if self.pos(index, "動詞") and self.words[index].form == "連用形-一般":
             # A verb's stem is a noun in はみ出し方 and 追い越しを.
-            after = index + 1 + (self.pos(index + 1, "動詞") and self.words[index + 1].form == "連用形-一般")
+            after = (
+                index
+                + 1
+                + (self.pos(index + 1, "動詞") and self.words[index + 1].form == "連用形-一般")
+            )
             return self.normal(after - 1) not in _VERBALISERS and (
-                self.pos(after, "接尾辞-名詞") or self.text(after) in ("を", "の", "や", "が", "に", "は")
+                self.pos(after, "接尾辞-名詞")
+                or self.text(after) in ("を", "の", "や", "が", "に", "は", "も")
             )
         inner = index > start and self.pos(index + 1, "名詞")
         if self.text(index) == "・":
-            return inner and (self.pos(index + 1, "名詞-数詞") or "ァ" <= self.text(index + 1) <= "ヿ")
+            return inner and (
+                self.pos(index + 1, "名詞-数詞") or "ァ" <= self.text(index + 1) <= "ヿ"
+            )
         return (inner and self.text(index) in "~〜-/.:") or self.text(index) in ("%", "°")
 
     def breaks(self, index: int) -> bool:
         """Whether a compound ends before this word."""
         before, word = self.words[index - 1 : index + 1]
         spaced = before.end < word.start and not (before.text.isascii() or word.text.isascii())
-        return spaced or word.text == "以外" or before.text in _LONE_ADVERBS
+        return spaced or word.text in ("以外", "又", "並び", "当該") or before.text in _LONE_ADVERBS
 
     def compound_end(self) -> int:
         start = end = self.at
@@ -124,7 +141,9 @@ class _Chunker:
         is_verb = self.normal(end) in _VERBALISERS
         for index in reversed(range(start, end - 1)):
             word = self.words[index]
-            loose = word.pos.endswith(("副詞可能", "助数詞可能", "助数詞")) or self.pos(index, "形状詞")
+            loose = word.pos.endswith(("副詞可能", "助数詞可能", "助数詞")) or self.pos(
+                index, "形状詞"
+            )
             loose = loose or word.text in ("以上", "以下")
             if is_verb and loose and word.text != "一時" and not self.pos(index + 1, "接尾辞"):
                 return index + 1
@@ -152,7 +171,8 @@ class _Chunker:
             return self.joined(chunk)
         while end := self.find(self.at, PARTICLES) or self.particle_end():
             chunk.particle += self.take(end)
-        if words[-1].pos.startswith("形状詞") and chunk.particle in ("に", ""):
+        is_quality = len(words) == 1 and "形状詞可能" in words[0].pos and chunk.particle == "に"
+        if is_quality or (words[-1].pos.startswith("形状詞") and chunk.particle in ("に", "")):
             chunk.part = "adverb"
         return chunk
 
@@ -176,14 +196,18 @@ class _Chunker:
         start = last = self.at
         while self.words[last].form.startswith(("連用形-一般", "語幹")) and (
             self.pos(last + 1, "接尾辞-形容詞", "接尾辞-動詞")
-            or (self.pos(last + 1, "動詞") and self.normal(last) != "為る" and self.pos(last, "動詞"))
+            or (
+                self.pos(last + 1, "動詞")
+                and self.normal(last) != "為る"
+                and self.pos(last, "動詞")
+            )
         ):
             last += 1
         return self.predicate(start, last)
 
     def predicate(self, start: int, last: int) -> Chunk:
         """`words[last]` is the word that inflects."""
-        last += self.normal(last + 1) in _CAUSATIVES
+        last += self.normal(last + 1) in _CAUSATIVES or self.pos(last + 1, "接尾辞-形容詞")
         words = self.words[start : last + 1]
         stem = words[1:] if words[0].normal == "御" and len(words) > 2 else words
         label = "".join(word.text for word in stem[:-1])
@@ -212,7 +236,11 @@ class _Chunker:
             chunk.particle = self.take(self.find(self.at, JOINTS))
         elif self.text(self.at) == "よう":  # するような
             self.at += 2
-        joint = JOINTS.get(chunk.particle)
+        joint = (
+            None
+            if chunk.particle == "か" and self.pos(self.at, "助詞")
+            else JOINTS.get(chunk.particle)
+        )
         while self.pos(self.at, "助詞") and not self.pos(self.at, "助詞-準体"):
             if self.find(self.at, CONJUNCTIONS):
                 break
@@ -225,6 +253,12 @@ class _Chunker:
             chunk.joint = "modifier"
         elif chunk.ending.negated and chunk.particle in ("に", "で"):
             chunk.joint = "manner"
+        elif (
+            chunk.particle == "か"
+            and self.text(self.at) != "、"
+            and not self.find(self.at, CONJUNCTIONS)
+        ):
+            chunk.joint = "quote"  # 来ないか確かめる
         elif chunk.particle:
             chunk.joint = joint or "quote"
         elif form.startswith("連用") or self.text(self.at - 1) == "ず":
@@ -239,6 +273,8 @@ class _Chunker:
             start, word = self.at, self.words[self.at]
             if chunks and (end := self.find(start, CONJUNCTIONS + OTHERS)):
                 chunks[-1].conjunction = self.take(end)
+                if chunks[-1].conjunction == "かつ" and chunks[-1].part == "noun":  # 安全かつ円滑に
+                    chunks[-1].part = "adverb"
                 self.at += self.text(end) == "、"
                 continue
             if self.pos(start, "補助記号", "助詞", "助動詞") and not self.pos(start, "助詞-準体"):
@@ -251,9 +287,14 @@ class _Chunker:
             elif self.pos(start, "動詞", "形容詞"):
                 chunk = self.verb()
             else:
-                part: Literal["determiner", "adverb"] = "determiner" if self.pos(start, "連体詞") else "adverb"
+                part: Literal["determiner", "adverb"] = (
+                    "determiner" if self.pos(start, "連体詞") else "adverb"
+                )
                 chunk = Chunk([word], part, self.take(start + 1), 0)
                 chunk.particle = self.take(self.particle_end())
+            is_bare = not chunks or chunks[-1].case not in ("を", "に", "へ")
+            if is_bare and chunk.label in _ADVERBIAL_VERBS and chunk.joint == "then":
+                chunk.part, chunk.joint = "adverb", ""
             chunk.first, chunk.stop = chunk.start, self.words[self.at - 1].end
             chunks.append(chunk)
         return chunks

@@ -14,6 +14,7 @@ from kgbuild.language import ja
 _ALTERNATIVES = ja.words("alternatives")
 _LIGHT_VERBS = ja.words("light_verbs")
 _STATIVE = ja.words("stative_verbs")
+_TECHNICAL = ja.words("technical_verbs")
 _MATTERS = ja.words("matters")
 _DUTIES = ("obligation", "recommendation", None)
 
@@ -38,7 +39,13 @@ def _governed(verb: Chunk, outer: Clause) -> Clause | None:
         return Clause(verb, None, False, is_rule=False)
     is_act = verb.part == "verb" and verb.label not in _STATIVE and "state" not in ending.marks
     has_own_subject = any(child.case == "が" and child.kind != "Agent" for child in verb.children)
-    if is_connective(verb) or not is_act or has_own_subject or own or verb.joint not in ("and", "then", "or"):
+    if (
+        is_connective(verb)
+        or not is_act
+        or has_own_subject
+        or own
+        or verb.joint not in ("and", "then", "or")
+    ):
         return None
     choice = verb.joint == "or" or verb.conjunction in _ALTERNATIVES
     if choice or (outer.is_choice and verb.joint == "and"):
@@ -56,37 +63,51 @@ def _main_line(root: Chunk) -> list[Clause]:
     clauses = [Clause(root, root.ending.modality, root.ending.negated)]
     if not root.ending.modality:
         plain = root.part == "verb" and "state" not in root.ending.marks
-        clauses[0].is_rule = plain and root.label not in _STATIVE or root.label == "なる"
+        polite = root.ending.wording.endswith(("ます", "ません", "です"))
+        clauses[0].is_rule = (
+            plain and not polite and (root.label not in _STATIVE or root.label == "なる")
+        )
     for outer in clauses:
         inner = (_governed(child, outer) for child in outer.verb.children if child.is_predicate)
         clauses += filter(None, inner)
     return sorted(clauses, key=lambda clause: clause.verb.start)
 
 
+def _is_result(chunk: Chunk) -> bool:
+    is_adverbial = chunk.part == "adjective" and chunk.joint == "and"
+    return not chunk.comma and (chunk.case in ("に", "と") or is_adverbial)
+
+
 def _actions(parse: Parse, verb: Chunk) -> tuple[list[tuple[Term, Chunk]], Chunk | None]:
     """The actions of a verb, each with its chunk, and the dependent that they used up."""
     own = Term(*parse.text.span(verb.start, verb.end), verb.label)
+    if verb.part == "adjective" and not verb.label.endswith("い"):  # 幅は2m以上でなければならない
+        own = Term(own.start, own.end, own.label + "である")
     nouns = conjuncts(verb) if "nominal" in verb.ending.marks else []
     before = verb.children[-1] if verb.children and not nouns else None
-    if before and verb.label in ("する", "なる") and not before.comma:  # 下向きにする, 少なくする
-        if before.case in ("に", "と") or (before.part == "adjective" and before.joint == "and"):
-            whole = parse.phrase(before.start, before.stop)
-            return [(Term(whole.start, own.end, whole.text + verb.label), before)], before
+    # 下向きにする, 少なくする
+    if before and verb.label in ("する", "なる") and _is_result(before):
+        whole = parse.phrase(before.start, before.stop)
+        return [(Term(whole.start, own.end, whole.text + verb.label), before)], before
     if before and before.case == "を":  # 道を譲る, if the ontology knows it as one action
         idiom = Term(parse.text.span(before.start)[0], own.end, f"{before.label}を{verb.label}")
         if parse.kind_of(idiom)[0] == "Action":
-            return [(idiom, verb)], before if before.kind == "Place" else None
+            return [(idiom, verb)], None
     if verb.label in _LIGHT_VERBS:  # 追越しをする, 駐車も停車もする
         objects = [c for c in verb.children if c.part == "noun" and c.case in ("を", "も")]
         topics = [c for c in verb.children if c.case == "は" and c.kind != "Agent" and c is before]
         nouns = [member for child in objects or topics for member in conjuncts(child)]
     actions = [(term, noun) for noun in nouns if (term := parse.bare(noun))]
+    if verb.label == "させる":
+        actions = [(Term(t.start, t.end, t.label + "をさせる"), noun) for t, noun in actions]
     return actions or [(own, verb)], None
 
 
 def _is_wide(chunk: Chunk, role: str) -> bool:
     """Whether a dependent holds for the clauses after its own, too."""
-    return role in ("subjects", "conditions", "exceptions", "times") or is_topic(chunk) or chunk.comma
+    return (
+        role in ("subjects", "conditions", "exceptions", "times") or is_topic(chunk) or chunk.comma
+    )
 
 
 def drafts(parse: Parse) -> Iterator[Draft]:
@@ -98,21 +119,23 @@ def drafts(parse: Parse) -> Iterator[Draft]:
     dependents = [child for verb in verbs for child in verb.children if child not in verbs]
     dependents.sort(key=lambda child: -child.start)
     carried: list[tuple[Chunk, str]] = []
-    shares = False
+    before, shares = root, False
     for clause in clauses:
         verb, own = clause.verb, []
         while dependents and dependents[-1].start < verb.start:
             own.append(dependents.pop())
         # A verb with no dependents of its own shares those of the one before.
-        takes_object = is_transitive(verb) and not own
+        takes_object = is_transitive(verb) and not own and before.label not in _LIGHT_VERBS
+        if pronouns := [c for c in own if c.label in ("これ", "それ") and c.case == "を"]:
+            own, takes_object = [chunk for chunk in own if chunk not in pronouns], True
         carried = [
             (chunk, role)
             for chunk, role in carried
             if _is_wide(chunk, role) or (takes_object if role == "objects" else shares and not own)
         ]
-        shares = clause.is_choice
+        before, shares = verb, clause.is_choice
         carried = _carry(carried, own, verb)
-        if clause.is_rule:
+        if clause.is_rule and verb.label not in _TECHNICAL:
             yield from _drafts(parse, clause, carried, root)
 
 
@@ -126,9 +149,12 @@ def _carry(
         if chunk.is_conjunct:
             continue
         has_subject = has_agent or any(role == "subjects" for _, role in carried + added)
-        if role := role_of(chunk, verb, has_subject):
+        role = role_of(chunk, verb, has_subject)
+        if role == "objects" and chunk.case != "を" and any(r == role for _, r in added):
+            role = "manners"  # 薬品は、流しに捨てる
+        if role:
             added.append((chunk, role))
-    for role in {role for chunk, role in added if is_topic(chunk) or role == "conditions"}:
+    for role in {r for chunk, r in added if is_topic(chunk) or r in ("conditions", "objects")}:
         earlier = [pair for pair in carried if pair[1] == role]
         if earlier and role != "exceptions":
             carried = [pair for pair in carried if pair is not earlier[-1]]
@@ -141,38 +167,54 @@ def _drafts(
     verb = clause.verb
     actions, used = _actions(parse, verb)
     named = {used, *(chunk for _, chunk in actions)}
-    shared, announced = limits(parse, root.stop - 1, len(parse.text)), ""
-    if "nominal" in verb.ending.marks and verb.label in _MATTERS and announces(verb):
-        announced = "action"
+    draft = Draft(
+        actions[0][0],
+        clause.modality,
+        clause.negated,
+        limits(parse, root.stop - 1, len(parse.text)),
+    )
     if "effort" in root.ending.marks:
-        shared.manners.append(parse.phrase(root.end, root.stop))
+        draft.parts.manners.append(parse.phrase(root.end, root.stop))
     for chunk, role in dependents:
         if announces(chunk):
-            announced = "action" if chunk.label in _MATTERS and role != "conditions" else role
-            announced = "action" if chunk in named else announced
-            if len(conjuncts(chunk)) == 1:
-                shared.add(limits(parse, chunk.first, chunk.stop))
-                continue
-        if chunk not in named:
-            shared.add(parts_of(parse, chunk, role))
-    if verb.part == "adjective":  # 幅は2m以上でなければならない
-        actions = [(replace(actions[0][0], label=verb.label + "である" * (verb.label[-1] != "い")), verb)]
+            is_matter = chunk.label in _MATTERS and role in ("objects", "manners")
+            is_named = chunk in named or "nominal" in verb.ending.marks
+            _announce(parse, draft, chunk, "action" if is_matter or is_named else role)
+        elif chunk not in named:
+            draft.parts += parts_of(parse, chunk, role)
     for action, chunk in actions:
-        parts = Parts()
-        parts.add(shared)
-        parts.add(limits(parse, chunk.start, chunk.stop))
-        if chunk is not verb:
-            parts.add(_modifiers(parse, chunk))
-        about_acts = announced == "action" and (action.label in _MATTERS or verb.label in _LIGHT_VERBS)
-        yield Draft(action, clause.modality, clause.negated, parts, announced, about_acts)
+        parts = draft.parts + limits(parse, chunk.start, chunk.stop)
+        if chunk.part == "noun":
+            parts += _modifiers(parse, chunk)
+        about_acts = draft.announces == "action" and (
+            action.label in _MATTERS or verb.label in _LIGHT_VERBS
+        )
+        yield replace(
+            draft, action=action, parts=parts, is_about_acts=about_acts, variants=[*draft.variants]
+        )
+
+
+def _announce(parse: Parse, draft: Draft, chunk: Chunk, role: str) -> None:
+    """Leaves one part open for a list. In 橋及び次の場所, 橋 is a case like the list's."""
+    draft.announces = role
+    draft.parts += limits(parse, chunk.first, chunk.stop)
+    if role in ("subjects", "objects", "places"):
+        *own, last = conjuncts(chunk)
+        draft.placeholders = parse.own_terms(last)
+        if own and not any(map(announces, own)):
+            draft.variants.append(
+                Parts.of(role, [t for noun in own for t in parse.own_terms(noun)])
+            )
 
 
 def _modifiers(parse: Parse, noun: Chunk) -> Parts:
     """What the modifiers of an action noun add: 荷物の in 荷物の積卸しをする."""
     parts = Parts()
     for child in noun.children:
-        if child.case == "の":
-            parts.add(parts_of(parse, child, "places" if child.kind == "Place" else "objects"))
-        elif not child.is_conjunct and child.part != "determiner":
+        if child.is_conjunct or child.part == "determiner" or announces(child):
+            continue
+        if child.case == "の" and child.label != "ため":
+            parts += parts_of(parse, child, "places" if child.kind == "Place" else "objects")
+        else:
             parts.conditions.append(parse.phrase(child.first, noun.end))
     return parts

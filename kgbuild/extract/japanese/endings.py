@@ -65,7 +65,9 @@ def _entries(name: str) -> dict[str, str]:
     return entries
 
 
-def _matches(words: Sequence[Word], start: int, prefix: str, name: str) -> Iterator[tuple[int, str]]:
+def _matches(
+    words: Sequence[Word], start: int, prefix: str, name: str
+) -> Iterator[tuple[int, str]]:
     """The entries that begin at `start`, shortest first, each with its end."""
     entries = _entries(name)
     if prefix in entries:

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from kgbuild.annotation import Phrase, Term
-from kgbuild.extract.japanese.brackets import take_asides, words_and_quotes
-from kgbuild.extract.japanese.chunks import Chunk, split_chunks
+from kgbuild.extract.japanese.brackets import REFERENCE, take_asides, words_and_quotes
+from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, Chunk, split_chunks
 from kgbuild.extract.japanese.tree import attach, conjuncts, is_condition
 from kgbuild.language import ja
 from kgbuild.language.words import Word
@@ -16,6 +17,8 @@ RELATIVE_PLACES = ja.words("relative_places")
 FORMAL_NOUNS = ja.words("formal_nouns")
 POINTERS = ja.words("pointers")
 _INSIDE = ja.words("inside")
+_PERSONS = ja.words("persons")
+_NO_OWNERS = (*CONDITION_NOUNS, *ja.words("purpose_nouns"), "よう")
 _KINDS = ja.table("kinds")
 _LONGEST_LABEL = 40
 _DEEPEST = 4
@@ -25,9 +28,8 @@ KindOf = Callable[[Term], tuple[str, str]]
 
 
 def _is_name(words: list[Word], number: int) -> bool:
-    """Whether a number is part of a name (第一種免許, 国道1号), and no quantity or reference."""
-    counter = words[number + 1].text
-    return counter in "輪種次級類番" or (counter == "号" and words[number - 1].text not in "第前")
+    """Whether a number is part of a name (第一種免許, 国道1号), and no quantity."""
+    return words[number + 1].text in "輪種次級類番号"
 
 
 @dataclass
@@ -66,6 +68,10 @@ class Parse:
             shown = shown or _KINDS.get(label[-1:])
         return known or shown or ("Place" if last in RELATIVE_PLACES else guessed)
 
+    def is_measure(self, term: Term) -> bool:
+        endings = tuple(word for word, kind in _KINDS.items() if kind == "Measure")
+        return term.label.endswith(endings) or self.kind_of(term)[0] == "Measure"
+
     def walk(self) -> Iterator["Parse"]:
         yield self
         for _, aside in self.asides:
@@ -92,10 +98,11 @@ class Parse:
         if chunk.part != "noun":
             return Term(*self.text.span(chunk.start, chunk.end), chunk.label)
         words = list(chunk.words)
-        while words and words[0].text in POINTERS:
+        while words and (words[0].text in POINTERS or words[0].pos == REFERENCE):
             del words[0]
+        words = list(takewhile(lambda word: word.pos != REFERENCE, words))
         for index, word in enumerate(words[:-1]):
-            counted = "助数詞" in words[index + 1].pos or words[index + 1].text in ("項", "号")
+            counted = "助数詞" in words[index + 1].pos
             if word.pos.startswith("名詞-数詞") and counted and not _is_name(words, index):
                 words = [w for w in words[:index] if w.text not in ("第", "約", "時速", "おおむね")]
                 break
@@ -103,6 +110,8 @@ class Parse:
             words = words[:-1] if words[-1].start - words[0].start > 1 else words
         label = "".join(word.text for word in words)
         if not label or label in FORMAL_NOUNS or all(w.pos.startswith("名詞-数詞") for w in words):
+            return None
+        if len(label) > _LONGEST_LABEL and any(word.pos.startswith("名詞-引用") for word in words):
             return None
         if label.isascii():
             label = self.text.plain[words[0].start : words[-1].end]
@@ -114,39 +123,61 @@ class Parse:
         last = self.chunks[bisect_left(self.chunks, at, key=lambda chunk: chunk.start) - 1]
         term = self.bare(last)
         if last.is_numeric and last.part == "noun" and (term is None or term.end < end):
-            number = next(word for word in last.words if word.pos.startswith("名詞-数詞"))
-            value = self.phrase(number.start, max(min(at, last.end), number.end))
-            return Term(value.start, value.end, value.text)
+            return None
         if term is None or first is last:
             return term
+        if self.bare(first) is None:
+            return term
         before = self.phrase(first.start, last.start)
-        return Term(before.start, term.end, before.text + last.label)
+        head = term if last.part == "noun" else None
+        return Term(before.start, term.end, before.text + last.label, head=head)
 
     def terms(self, chunk: Chunk) -> list[Term]:
         """The terms of a noun phrase, one for each coordinated noun."""
-        return [term for member in conjuncts(chunk) for term in self._narrowed(member)]
+        return [term for member in conjuncts(chunk) for term in self.own_terms(member)]
 
-    def _narrowed(self, chunk: Chunk, depth: int = 0) -> list[Term]:
+    def own_terms(self, chunk: Chunk, depth: int = 0) -> list[Term]:
+        """The terms of one noun, without those that are coordinated with it."""
         nouns = [c for c in chunk.children if c.part == "noun" and not c.is_conjunct]
-        owners = [c for c in nouns if c.case == "の" and c.particle != "などの"]
+        owners = [c for c in nouns if c.particle == "の" and c.label not in _NO_OWNERS]
         head = self.bare(chunk, whole=depth > 0 and chunk.case == "の")
         if chunk.label == "もの" or (chunk.label in _INSIDE and owners):  # 車両で…もの, 橋の上
             wholes = [c for c in nouns if c.case != "の"] if chunk.label == "もの" else owners
             if wholes and depth < _DEEPEST:
-                return [t for c in conjuncts(wholes[0]) for t in self._narrowed(c, depth + 1)]
+                return [t for c in conjuncts(wholes[0]) for t in self.own_terms(c, depth + 1)]
         if (head.label in RELATIVE_PLACES if head else chunk.is_numeric) and not depth:
             return self._relative_place(chunk, head)
+        if head and head.label in _PERSONS and not depth:  # 酒気を帯びている人
+            whole = self._own_phrase(chunk)
+            if whole and whole.text != head.label:
+                return [Term(whole.start, whole.end, whole.text, head=head)]
         if head is None or not owners or depth > 1 or is_condition(chunk):
             return [head] if head else []
-        whose = [t for c in conjuncts(owners[-1]) for t in self._narrowed(c, depth + 1)]
-        return [
-            Term(min(o.start, head.start), head.end, f"{o.label}の{head.label}", (o,), head)
-            for o in whose
-        ] or [head]
+        owner, terms = owners[-1], []
+        # An owner that a clause describes cannot stand without it: 明るい色の衣服.
+        if owner.label in _PERSONS or any(child.is_predicate for child in owner.children):
+            return [head]
+        for member in conjuncts(owner):
+            for term in self.own_terms(member, depth + 1):
+                shares_head = (
+                    member.kind == owner.kind
+                )  # バスやタクシーの運転者, not 燃料やタイヤの溝
+                label = f"{term.label}の{head.label}"
+                terms.append(
+                    Term(term.start, head.end, label, (term,), head) if shares_head else term
+                )
+        return terms if terms and terms[-1].head == head else [*terms, head]
+
+    def _own_phrase(self, chunk: Chunk) -> Phrase | None:
+        """A noun with its modifiers, if that is short enough, and complete enough, for a label."""
+        start = chunk.own_start
+        if chunk.end - start > _LONGEST_LABEL:
+            return None
+        whole = self.phrase(start, chunk.end)
+        return None if any(word in whole.text for word in ("次の", "次に")) else whole
 
     def _relative_place(self, chunk: Chunk, head: Term | None) -> list[Term]:
         """踏切から10m以内の場所 is one term, which lies near 踏切."""
-        start = next((c.first for c in chunk.children if not c.is_conjunct), chunk.start)
         anchors, pending = [], [chunk]
         for member in pending:
             term = self.bare(member) if member is not chunk else None
@@ -156,9 +187,8 @@ class Parse:
             else:
                 nouns = (c for c in member.children if c.part == "noun")
                 pending += [c for c in nouns if member is not chunk or not c.is_conjunct]
-        whole = self.phrase(start, chunk.end)
-        if len(whole.text) > _LONGEST_LABEL or any(word in whole.text for word in ("次の", "次に")):
-            return [Term(head.start, head.end, head.label)] if head else []
+        if not (whole := self._own_phrase(chunk)):
+            return [head] if head else []
         if head is None and not anchors:
             return []
         anchors.sort(key=lambda anchor: anchor.start)

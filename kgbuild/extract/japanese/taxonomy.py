@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from kgbuild.annotation import Subclass, Term
 from kgbuild.extract.japanese.arguments import announces
-from kgbuild.extract.japanese.chunks import OTHERS, Chunk
+from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.parse import RELATIVE_PLACES, Parse
 from kgbuild.extract.japanese.tree import conjuncts, is_condition
 from kgbuild.language import ja
@@ -18,6 +18,10 @@ _DIVIDING = ("分かれる", "分ける", "区分", "分類", "大別")
 def _is_plain(chunk: Chunk) -> bool:
     """Whether a noun stands unqualified, so that what is said holds for all of its kind."""
     return not chunk.is_numeric and all(child.is_conjunct for child in chunk.children)
+
+
+def _is_alike(one: Term, other: Term) -> bool:
+    return one.label[-1] == other.label[-1] != "等"
 
 
 def _term(parse: Parse, chunk: Chunk) -> Term | None:
@@ -57,16 +61,20 @@ def _definitions(parse: Parse) -> Iterator[Subclass]:
         if chunk.particle == "とは" and _is_plain(chunk) and (name := _term(parse, chunk)):
             yield from _defined(parse, name, _definiens(parse))
     for at, aside in parse.asides:  # A(…Bをいう。)
-        chunk = parse.chunk_at(parse.text.starts[at - 1]) if at else None
-        if chunk and chunk.end == at and (name := _term(parse, chunk)):
-            yield from _defined(aside, name, _definiens(aside))
+        noun = parse.chunk_at(parse.text.starts[at - 1]) if at else None
+        if noun and noun.end == at and (name := _term(parse, noun)):
+            # A long aside is easily misread, so the two names must bear the link out.
+            links = _defined(aside, name, _definiens(aside))
+            yield from (
+                k for k in links if _is_alike(k.sub, k.super) or k.super.label in _CATEGORIES
+            )
 
 
 def _examples(parse: Parse) -> Iterator[Subclass]:
     """BやCなどのA. The same words also say whose A it is (バスなどの運転者), so A must fit."""
     for chunk in parse.chunks:
         marked = chunk.particle == "などの" or (chunk.label.endswith("等") and chunk.case == "の")
-        if not (marked or chunk.conjunction in OTHERS[::2]) or not chunk.head:
+        if not (marked or chunk.conjunction == "その他の") or not chunk.head:
             continue
         if chunk.part != "noun" or not (whole := _term(parse, chunk.head)):
             continue
@@ -79,8 +87,8 @@ def _examples(parse: Parse) -> Iterator[Subclass]:
                 continue
             last = examples.pop()
             examples.append(Term(last.start, last.end - 1, last.label.removesuffix("等")))
-        alike = any(example.label[-1] == whole.label[-1] for example in examples)
-        if alike or whole.label.endswith(_CATEGORIES) or chunk.conjunction in OTHERS:
+        is_named = whole.label.endswith(_CATEGORIES) and chunk.head.case != "の"
+        if is_named or any(_is_alike(example, whole) for example in examples):
             yield from (Subclass(example, whole, "example") for example in examples)
 
 
@@ -91,7 +99,7 @@ def _divisions(parse: Parse) -> Iterator[Subclass]:
     if root.label in _DIVIDING and "は" in cases and "に" in cases and _is_plain(cases["は"]):
         whole, kinds = _term(parse, cases["は"]), _plain_terms(parse, cases["に"])
         # A road is divided into parts too; kinds show by sharing their last character.
-        if whole and len(kinds) > 1 and all(kind.label[-1] == whole.label[-1] for kind in kinds):
+        if whole and len(kinds) > 1 and all(_is_alike(kind, whole) for kind in kinds):
             yield from (Subclass(kind, whole, "definition") for kind in kinds)
 
 
@@ -99,9 +107,9 @@ def _kinds(parse: Parse) -> Iterator[Subclass]:
     """AはBの一種です."""
     topic = next((chunk for chunk in parse.chunks if chunk.case == "は"), None)
     for before, chunk in pairwise(parse.chunks):
-        if topic and chunk.label == "一種" and before.case == "の" and not chunk.ending.negated:
-            if whole := _term(parse, before):
-                yield from (Subclass(k, whole, "definition") for k in _plain_terms(parse, topic))
+        is_kind = chunk.label == "一種" and before.case == "の" and not chunk.ending.negated
+        if topic and is_kind and (whole := _term(parse, before)):
+            yield from (Subclass(k, whole, "definition") for k in _plain_terms(parse, topic))
 
 
 def subclasses(parse: Parse) -> list[Subclass]:
@@ -115,4 +123,6 @@ def lists_kinds_of(parse: Parse) -> Term | None:
     topics = [c for c in parse.chunks if c.case in ("には", "とは", "は") and _is_plain(c)]
     pointing = [c for c in parse.chunks if c.label in ("種類", "もの") and announces(c)]
     is_listing = parse.chunks and parse.chunks[-1].label in ("ある", "いう", *_DIVIDING)
-    return _term(parse, topics[0]) if topics and pointing and is_listing else None
+    if not (topics and pointing and is_listing) or "以外" in parse.text.plain:
+        return None
+    return _term(parse, topics[0])

@@ -15,6 +15,7 @@ _STATIVE = ja.words("stative_verbs")
 _RELATIVE_PLACES = ja.words("relative_places")
 _PURPOSE_NOUNS = ja.words("purpose_nouns")
 _CONNECTIVES = ja.words("connectives") + ja.words("proviso_openers")
+_CASES = ("とき", "時", "場合", "際")
 _ADNOMINAL = ("の", "る", "た", "を除く", "に基づく")
 _REACH = 50
 """How many candidates are weighed, which keeps time linear in a sentence's length."""
@@ -38,8 +39,10 @@ def is_topic(chunk: Chunk) -> bool:
 def is_condition(chunk: Chunk) -> bool:
     """とき, 場合 and the like; 前 and 後 only after a verb."""
     after_verb = any(child.is_predicate for child in chunk.children)
-    return chunk.part == "noun" and chunk.case not in ("を", "が") and (
-        chunk.label in CONDITION_NOUNS or (chunk.label in SEQUENCE_NOUNS and after_verb)
+    return (
+        chunk.part == "noun"
+        and chunk.case not in ("を", "が")
+        and (chunk.label in CONDITION_NOUNS or (chunk.label in SEQUENCE_NOUNS and after_verb))
     )
 
 
@@ -75,6 +78,10 @@ def _ends_clause(chunk: Chunk) -> bool:
     return chunk.is_predicate and (chunk.comma or not chunk.head or chunk.joint == "but")
 
 
+def _states_case(chunk: Chunk) -> bool:
+    return chunk.joint == "modifier" and chunk.head is not None and chunk.head.label in _CASES
+
+
 def _is_modal(chunk: Chunk) -> bool:
     """Whether a predicate ends a main clause, which is as far as a topic reaches."""
     return not chunk.head or (bool(chunk.ending.modality) and _is_main(chunk))
@@ -107,13 +114,27 @@ def _partner(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
     if chunk.label in CONDITION_NOUNS + SEQUENCE_NOUNS or chunk.kind == "Time":
         # 夜間、トンネルでは…: a time before a comma is mostly an adverb.
         if bare and not chunk.conjunction:
-            nouns = [c for c in nouns[:4] if c.label == chunk.label or c is candidates[0] and c.kind == "Time"]
+            nouns = [
+                c
+                for c in nouns[:4]
+                if c.label == chunk.label or (c is candidates[0] and c.kind == "Time")
+            ]
     elif chunk.label in _PURPOSE_NOUNS:
         return None
     if chunk.conjunction in OTHERS:  # Aその他…B: B is the whole phrase's head.
-        return _first(nouns, lambda c: not modifies_noun(c) and c.head and not c.head.joint == "modifier", bool)
+        return _first(
+            nouns,
+            lambda c: not modifies_noun(c) and c.head and c.head.joint != "modifier",
+            bool,
+        )
     ranked = [(_likeness(chunk, noun) - 0.4 * rank, noun) for rank, noun in enumerate(nouns)]
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _is_activity(noun: Chunk) -> bool:
+    """運転中 and 使用後 take an object as their verbs do."""
+    *_, before, last = [noun.words[0], *noun.words]
+    return last.text in ("中", "後", "前", "時") and before.pos.endswith("サ変可能")
 
 
 def _takes(predicate: Chunk, chunk: Chunk, is_next: bool) -> bool:
@@ -121,53 +142,73 @@ def _takes(predicate: Chunk, chunk: Chunk, is_next: bool) -> bool:
     if not predicate.is_predicate:
         return False
     if predicate.label in _SET_PHRASES and predicate.joint == "modifier":
-        return is_next or (chunk.case in ("が", "を") and predicate.label in ("供する", "定める") and not _has(predicate, "で"))
+        return is_next or (
+            chunk.case in ("が", "を")
+            and predicate.label in ("供する", "定める")
+            and not _has(predicate, "で")
+        )
     if predicate.part == "adjective":
-        near = chunk.case in ("が", "の") or (is_next and chunk.case not in ("を", "で"))
+        near = chunk.case in ("が", "の") or (
+            is_next and chunk.case in ("に", "から", "より", "も", "と", "")
+        )
         return near or predicate.joint not in ("modifier", "and")
     if chunk.case == "を":
         return predicate.label not in _STATIVE and not _has(predicate, "を", "が", "の")
     if chunk.case == "が":
         return not _has(predicate, "が", "の")
-    return predicate.joint != "modifier" or is_next or not _has(predicate, "が", "の")
+    is_free = predicate.joint != "modifier" or not _has(predicate, "が", "の")
+    return is_free or is_next or chunk.case in ("により", "によって", "において", "で")
+
+
+def _governing_noun(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
+    """The noun that an argument belongs to, in the few constructions where no verb takes it."""
+    case, following = chunk.case, candidates[0]
+    if case in ("であって", "のうち", "のうちで") or (case == "で" and chunk.kind != "Place"):
+        return _first(candidates, lambda c: c.label == "もの")  # 車両で側車付きのもの
+    if chunk.comma or following.is_predicate:
+        return None
+    measure = _first(candidates[:2], lambda c: c.part == "noun" and c.is_numeric and c.case != "を")
+    is_relative = following.label in _RELATIVE_PLACES or following.case.startswith("まで")
+    match case:
+        case "から" | "より" | "まで" if measure:  # 踏切から10m以内
+            return measure
+        case "から" | "より" if is_relative:  # 中央から左
+            return following
+        case "に" if measure and measure.case == "の":  # 前後に5m以内の
+            return measure
+        case "が" if following is measure and measure.case in ("の", "で", ""):  # 幅が3m以上の
+            return measure
+        case "を" if _is_activity(following):
+            return following
+    return None
 
 
 def _head_of_argument(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
     following = candidates[0]
-    if chunk.case in ("であって", "のうち", "で", "のうちで"):  # 車両で側車付きのもの
-        if whole := _first(candidates, lambda c: c.part == "noun" and c.label == "もの"):
-            return whole
-    if chunk.case in ("から", "より", "まで", "に") and not chunk.comma:  # 踏切から10m以内の
-        nearby = candidates[:2] if following.part in ("adverb", "noun") else []
-        if measure := _first(nearby, lambda c: c.part == "noun" and c.is_numeric and c.case != "を"):
-            return measure
-        if chunk.case in ("から", "より") and following.part == "noun":
-            if following.label in _RELATIVE_PLACES or following.case.startswith("まで"):
-                return following
+    if noun := _governing_noun(chunk, candidates):
+        return noun
     takers = [c for c in candidates if _takes(c, chunk, c is following)]
     if is_topic(chunk) and (chunk.comma or chunk.case == "は" or is_condition(chunk)):
         return _first(takers, _is_modal)
-    if is_topic(chunk) or chunk.label in CONDITION_NOUNS:
-        near = following in takers and not chunk.comma and chunk.label not in CONDITION_NOUNS
+    if is_topic(chunk) or is_condition(chunk):
+        near = following in takers and not chunk.comma and not is_condition(chunk)
         return following if near else _first(takers, _is_modal)
     if chunk.kind == "Time" and chunk.case in ("に", "") and not chunk.comma:
         return _first(takers, lambda c: c.comma or c.joint not in ("then", "manner"))
-    if chunk.comma and chunk.case != "が":
-        return _first(takers, _ends_clause)
     if chunk.comma:
-        return _first(takers, _ends_clause, bool)
-    # 信号が青のとき, 幅が3m以上の道路: a noun serves as the predicate.
-    if chunk.case == "が" and following.part == "noun" and following.is_numeric:
-        return following if following.case in ("の", "で", "") else _first(takers, bool)
+        return _first(takers, _ends_clause)
+    # In 信号が青のとき there is no verb, and still 信号 stays inside the condition.
     return _first(candidates, lambda c: c in takers or (is_condition(c) and c is not following))
 
 
-def _head_of_predicate(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
+def _head_of_predicate(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> Chunk | None:
     others = [c for c in candidates if c.is_predicate and c.label not in _SET_PHRASES]
     if chunk.part == "adjective" and chunk.joint == "and" and not chunk.comma:
         return _first(others, bool)
     verbs = [c for c in others if c.part == "verb" or chunk.part == "adjective"]
-    if chunk.joint in ("but", "reason") or (chunk.ending.modality and chunk.joint == "and" and "permission" not in chunk.ending.marks):
+    if chunk.joint in ("but", "reason") or (
+        chunk.ending.modality and chunk.joint == "and" and "permission" not in chunk.ending.marks
+    ):
         return _first(others, _is_main)
     if chunk.joint == "or":
         return _first(verbs, lambda c: c.joint == "or" or "listing" in c.ending.marks, bool)
@@ -178,15 +219,16 @@ def _head_of_predicate(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
         return _first(verbs, lambda c: c.label == chunk.label, bool)
     if chunk.joint in ("and", "then"):
         return _first(
-            verbs,
+            [c for c in others if c in verbs or c.joint == "reason"],
             # A, B, 又はC is one series, wherever it ends.
-            lambda c: c is verbs[0] and c.joint == "and" and c.conjunction,
-            lambda c: _is_main(c) or (c.joint == "modifier" and _ends_clause(c) and not _has(c, "が")),
+            lambda c: c in verbs[:1] and c.joint == "and" and c.conjunction,
+            lambda c: _is_main(c) or (not in_case and _states_case(c) and not _has(c, "が")),
         )
     return _first(verbs, _is_modal)
 
 
-def _head(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
+def _head(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> Chunk | None:
+    """`in_case` says that a ときは came before, so that a later one starts afresh."""
     following = candidates[0]
     if is_connective(chunk):
         return None
@@ -198,24 +240,27 @@ def _head(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
         stative = following.part == "adjective" or following.label in _STATIVE
         stative = stative or "state" in following.ending.marks or following.ending.negated
         if chunk.case == "の" and following.is_predicate and (stative or chunk.kind == "Agent"):
-            if following.words[0].pos.startswith(("動詞", "形容詞")) or following.part == "verb":
-                return following
+            return following
         nouns = [c for c in candidates if c.part == "noun" or "nominal" in c.ending.marks]
-        if chunk.is_predicate and nouns and nouns[0].case == "の" and nouns[0].head in nouns:
-            # 通行するほかの車, 面した道路の部分: a clause passes over a mere pointer.
-            if nouns[0].label in ("他", "ほか", "次") or nouns[0].is_numeric:
-                return nouns[0].head
-        return _first(nouns, bool)
+        noun = _first(nouns, bool)
+        # 通行するほかの車: a clause passes over a pointer or a number.
+        is_slight = (
+            noun and noun.case == "の" and (noun.label in ("他", "ほか", "次") or noun.is_numeric)
+        )
+        return (
+            noun.head if noun and is_slight and chunk.is_predicate and noun.head in nouns else noun
+        )
     if chunk.is_predicate:
-        return _head_of_predicate(chunk, candidates)
+        return _head_of_predicate(chunk, candidates, in_case)
     return _head_of_argument(chunk, candidates)
 
 
 def attach(chunks: list[Chunk]) -> None:
     """Sets `head`, `children` and `first`. The last chunk is the root."""
+    case = next((n for n, c in enumerate(chunks) if c.label in _CASES and is_topic(c)), len(chunks))
     for index in reversed(range(len(chunks) - 1)):
-        chunk = chunks[index]
-        chunk.head = _head(chunk, list(islice(_ancestors(chunks[index + 1]), _REACH))) or chunks[-1]
+        chunk, candidates = chunks[index], list(islice(_ancestors(chunks[index + 1]), _REACH))
+        chunk.head = _head(chunk, candidates, index > case) or chunks[-1]
         chunk.head.children.append(chunk)
     for chunk in chunks:
         chunk.children.reverse()

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := --store build/demo
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+# This release has a CPU build, a tenth of the CUDA one's size; pip prefers it where it sees it.
+	$(BIN)/pip install --quiet torch==2.13.0 || $(BIN)/pip install --quiet torch
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/kgbuild build pipelines/traffic/sample $(DEMO)
+	$(BIN)/kgbuild query forbidden --bind place=トンネル $(DEMO)
+	$(BIN)/kgbuild query about --bind action=追越し $(DEMO)
+	$(BIN)/kgbuild query pipelines/traffic/speed-limits.rq $(DEMO)
+	$(BIN)/kgbuild export -o build/demo.ttl $(DEMO)
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache

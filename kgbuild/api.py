@@ -1,0 +1,162 @@
+"""What the commands do. Each function imports its stages itself, so that queries start quickly."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kgbuild.errors import KgbuildError
+from kgbuild.knowledge import DEFAULT_STORE, Graph
+
+if TYPE_CHECKING:
+    from kgbuild.read.sources import Source
+    from kgbuild.scores import Task
+
+log = logging.getLogger(__name__)
+
+DEFAULT_PIPELINE = "traffic"
+
+Paths = str | Path | Iterable[str | Path]
+Progress = Callable[[str, float], None]
+"""Told what is under way, and the share of the whole job that is done."""
+
+
+def _quiet(task: str, share: float) -> None:
+    pass
+
+
+def _paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+
+
+class BuiltGraph(Graph):
+    """The graph after a build, with what the build did."""
+
+    def __init__(
+        self, store: Path, read: list[str], unchanged: list[str], failed: list[str]
+    ) -> None:
+        super().__init__(store)
+        self.read, self.unchanged = read, unchanged
+        self.failed = failed
+        """A message for each file in a folder that could not be read."""
+
+
+def build(
+    paths: Paths,
+    store: str | Path = DEFAULT_STORE,
+    *,
+    pipeline: str | Path = DEFAULT_PIPELINE,
+    model: str | Path | None = None,
+    progress: Progress = _quiet,
+) -> BuiltGraph:
+    """Adds files and folders to a store. A changed document replaces its old version."""
+    from kgbuild.extract.extractor import Extractor
+    from kgbuild.read import parse
+    from kgbuild.read.sources import find_sources
+    from kgbuild.store.writer import writing
+
+    sources, failed = find_sources(_paths(paths))
+    extractor = Extractor(pipeline, model)
+    read, unchanged = [], []
+    with writing(Path(store)) as writer:
+        for source, report in _shares(sources, progress):
+            name, text = writer.name_for(source.path), source.text()
+            fingerprint = extractor.fingerprint(text)
+            if writer.has(name, fingerprint):
+                unchanged.append(name)
+            else:
+                writer.put(
+                    name, source.path, extractor.annotate(parse(text, name), report), fingerprint
+                )
+                read.append(name)
+        for name, turtle in extractor.ontologies:
+            writer.put_ontology(Path(name).name, turtle)
+        progress("Indexing", 1)
+    return BuiltGraph(Path(store), read, unchanged, failed)
+
+
+def _shares(
+    sources: "Sequence[Source]", progress: Progress
+) -> "Iterator[tuple[Source, Callable[[float], None]]]":
+    """Each source, with a function that turns its own progress into the whole job's."""
+    total, done = sum(source.size for source in sources), 0
+    for source in sources:
+
+        def report(share: float, source: "Source" = source, done: int = done) -> None:
+            progress(source.path.name, (done + share * source.size) / total)
+
+        report(0)
+        yield source, report
+        done += source.size
+
+
+def remove(documents: Paths, store: str | Path = DEFAULT_STORE) -> Graph:
+    """Takes documents out of a store, by the paths that they were added with."""
+    from kgbuild.store.manifest import read_manifest
+    from kgbuild.store.writer import writing
+
+    read_manifest(Path(store))
+    with writing(Path(store)) as writer:
+        for document in dict.fromkeys(_paths(documents)):
+            writer.remove(document)
+    return Graph(store)
+
+
+def extract(
+    paths: Paths,
+    output: str | Path,
+    *,
+    pipeline: str | Path = DEFAULT_PIPELINE,
+    model: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress = _quiet,
+) -> list[Path]:
+    """Writes the documents and the model's markup as brat files. Returns the `.ann` files."""
+    from kgbuild.corpus.brat import targets, write_brat
+    from kgbuild.extract.extractor import Extractor
+    from kgbuild.read import parse
+    from kgbuild.read.sources import find_sources
+
+    sources, failed = find_sources(_paths(paths))
+    if failed:
+        raise KgbuildError("\n".join(failed))
+    files = targets({source.path: source.relative for source in sources}, Path(output))
+    extractor = Extractor(pipeline, model)
+    for source, report in _shares(sources, progress):
+        document = parse(source.text(), source.path.name)
+        write_brat(document, extractor.markup(document, report), files[source.path], overwrite)
+    return list(files.values())
+
+
+def train(
+    corpus: Paths,
+    output: str | Path,
+    *,
+    pipeline: str | Path = DEFAULT_PIPELINE,
+    progress: Progress = _quiet,
+    **settings: str | float,
+) -> None:
+    """Trains a model from the base encoder. Keywords override the pipeline's `[training]`."""
+    from kgbuild.corpus import read_corpus
+    from kgbuild.pipeline import load_pipeline
+
+    chosen = load_pipeline(pipeline).training.changed(settings)
+    sentences = read_corpus(_paths(corpus))
+    from kgbuild.model import training
+
+    training.train(chosen, sentences, Path(output), lambda share: progress("Training", share))
+
+
+def evaluate(
+    corpus: Paths, *, pipeline: str | Path = DEFAULT_PIPELINE, model: str | Path | None = None
+) -> "dict[str, Task]":
+    """Scores a model's terms, its links between the right terms, and its links from raw text."""
+    from kgbuild.corpus import read_corpus
+    from kgbuild.extract.extractor import Extractor
+    from kgbuild.scores import score
+
+    sentences = read_corpus(_paths(corpus))
+    loaded = Extractor(pipeline, model).model
+    if seen := sum(loaded.has_seen(sentence.text) for sentence in sentences):
+        log.warning("The model was trained on %d of these %d sentences.", seen, len(sentences))
+    return score(loaded, sentences)

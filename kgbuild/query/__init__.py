@@ -1,0 +1,72 @@
+"""SPARQL over a store's index."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Store
+
+from kgbuild import resources
+from kgbuild.errors import KgbuildError
+from kgbuild.files import read_text
+from kgbuild.query.binding import bound
+from kgbuild.query.table import Table
+from kgbuild.vocabulary import PREFIXES
+
+_SERVICE = re.compile("(?<=servic)e", re.IGNORECASE)
+_SERVICE_CLAUSE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
+
+
+def named_queries() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(resources.QUERIES.glob("*.rq"))}
+
+
+def _source(query: str | Path) -> tuple[str, str]:
+    """The SPARQL that a name, a file or the text itself gives, and what to call it."""
+    if isinstance(query, str) and (
+        "{" in query or query.lower().startswith(("select ", "describe "))
+    ):
+        return query, "The query"
+    path = named_queries().get(str(query), Path(query))
+    if not path.is_file():
+        raise KgbuildError(
+            f"{query}: not a query's name, a file or SPARQL. "
+            f"The named queries are: {', '.join(named_queries())}."
+        )
+    return read_text(path), str(path)
+
+
+def _syntax_error(sparql: str) -> SyntaxError | None:
+    try:
+        Store().query(sparql, prefixes=PREFIXES)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def _check(sparql: str, name: str) -> None:
+    # SERVICE would send a request. Misspelt, it is an error, while a name or a string stays valid.
+    if error := _syntax_error(_SERVICE.sub("_", sparql)):
+        if not _syntax_error(_SERVICE_CLAUSE.sub("graph", sparql)):
+            raise KgbuildError(
+                f"{name} uses SERVICE, and kgbuild asks no other server. Take it out."
+            )
+        raise KgbuildError(
+            f"{name} is not a valid SPARQL query: {str(error).splitlines()[0][:200]}. Only SELECT, "
+            f"ASK, CONSTRUCT and DESCRIBE run; the prefixes {' '.join(f'{p}:' for p in PREFIXES)} "
+            "are declared."
+        )
+
+
+def run(index: Store, query: str | Path, bindings: Mapping[str, object]) -> Table:
+    sparql, name = _source(query)
+    _check(sparql, name)
+    try:
+        result = index.query(bound(sparql, bindings, index), prefixes=PREFIXES)
+        if isinstance(result, QueryBoolean):
+            return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
+        if isinstance(result, QuerySolutions):
+            return Table(tuple(v.value for v in result.variables), [tuple(row) for row in result])
+        return Table(("subject", "predicate", "object"), [tuple(triple) for triple in result])
+    except (SyntaxError, RuntimeError, OSError) as error:
+        raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error

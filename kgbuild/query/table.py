@@ -1,0 +1,47 @@
+"""A query's result."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, Triple
+
+from kgbuild.vocabulary import expand
+
+Value = str | int | float | bool | None
+
+_NUMBERS = {expand("xsd:integer"): int} | {
+    expand(f"xsd:{name}"): float for name in ("decimal", "double", "float")
+}
+
+
+def _value(term: Any) -> Value:
+    if term is None:
+        return None
+    if isinstance(term, Literal):
+        if term.datatype.value == expand("xsd:boolean"):
+            return term.value == "true"
+        with suppress(KeyError, ValueError):
+            return _NUMBERS[term.datatype.value](term.value)
+    return str(term) if isinstance(term, BlankNode | Triple) else term.value
+
+
+@dataclass(frozen=True)
+class Table:
+    """Iterates over its rows, each a dict of Python values. An IRI is a string."""
+
+    columns: tuple[str, ...]
+    terms: Sequence[tuple[Any, ...]]
+    """The rows as pyoxigraph's RDF terms."""
+    is_answer: bool = False
+    """Whether this is the one row of an ASK."""
+
+    def __iter__(self) -> Iterator[dict[str, Value]]:
+        return (dict(zip(self.columns, map(_value, row), strict=True)) for row in self.terms)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __bool__(self) -> bool:
+        return _value(self.terms[0][0]) is True if self.is_answer else bool(self.terms)

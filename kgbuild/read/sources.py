@@ -1,0 +1,79 @@
+"""Finds the files that paths name, and checks each before any work starts."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgbuild.errors import KgbuildError
+from kgbuild.files import read_text
+from kgbuild.read import READERS, suffix_of
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    relative: Path
+    """Its path inside the folder that was given, or its name."""
+    size: int
+
+    def text(self) -> str:
+        return read_text(self.path)
+
+
+def _source(path: Path, relative: Path) -> Source:
+    if path.exists() and suffix_of(path) not in READERS:
+        raise KgbuildError(
+            f"{path}: kgbuild does not read {path.suffix} files. "
+            f"Save the text as one of {' '.join(READERS)}."
+        )
+    if not str(path).isprintable() and any("\ud800" <= c <= "\udfff" for c in str(path)):
+        raise KgbuildError(f"{str(path)!a}: the name is not valid UTF-8. Rename the file.")
+    return Source(path, relative, len(read_text(path)))
+
+
+def _visible_files(folder: Path, problems: list[str]) -> Iterator[Path]:
+    def note(error: OSError) -> None:
+        problems.append(f"{error.filename}: cannot be read ({error.strerror}). Check the path.")
+
+    for parent, folders, names in os.walk(folder, onerror=note):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        if "store.json" in names:
+            folders.clear()
+        else:
+            yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
+    """The readable files, and a message for each other one in a folder. A file that was
+    named by itself must be readable."""
+    sources: dict[Path, Source] = {}
+    fatal: list[str] = []
+    failed: list[str] = []
+    for given in paths:
+        if given.is_dir():
+            found = list(_visible_files(given, failed))
+            files = {p: p.relative_to(given) for p in found if p.suffix.lower() in READERS}
+            if not files:
+                fatal.append(
+                    f"{given}: no {', '.join(READERS)} file in this folder. Check the path."
+                )
+            elif others := [str(path) for path in found if path not in files]:
+                log.warning("Skipped, as neither text nor Markdown: %s", _first_few(others))
+        else:
+            files = {given: Path(given.name)}
+        for path, relative in files.items():
+            try:
+                sources.setdefault(path.resolve(), _source(path, relative))
+            except KgbuildError as error:
+                (fatal if path == given else failed).append(str(error))
+    if fatal or not sources:
+        raise KgbuildError("\n".join(fatal + failed) or "No file given. Name at least one.")
+    return list(sources.values()), failed
+
+
+def _first_few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

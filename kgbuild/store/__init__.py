@@ -1,0 +1,1 @@
+"""The store on disk: annotations in plain JSON, and a SPARQL index derived from them."""

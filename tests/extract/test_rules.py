@@ -1,0 +1,118 @@
+"""Each case is a text and its rules: modality, action, then any parts as name=value."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+CASES = {
+    # Endings
+    "車は、橋の上に駐車してはいけません。": ["prohibition 駐車 subjects=車 places=橋"],
+    "運転者は、灯火をつけなければなりません。": ["obligation つける subjects=運転者 objects=灯火"],
+    "自転車は、一時停止する必要はありません。": ["exemption 一時停止 subjects=自転車"],
+    "ここで転回しても差し支えない。": ["permission 転回"],
+    "船長は、出港しないことができる。": ["exemption 出港 subjects=船長"],
+    "生徒は、廊下を走るべきではない。": ["discouragement 走る subjects=生徒 places=廊下"],
+    "雪道では、ゆつくり走りましよう。": ["recommendation 走る"],
+    "運転者は、歩行者を驚かせることのないようにしなければならない。": ["prohibition 驚かせる"],
+    "構内での喫煙は禁止されています。": ["prohibition 喫煙 places=構内"],
+    "門の前は駐車禁止です。": ["prohibition 駐車 places=門の前"],
+    "夜間の洗濯はご遠慮ください。": ["discouragement 洗濯"],
+    "薬品は、流しに捨てないこと。": ["prohibition 捨てる objects=薬品"],
+    "車は、追越しも転回もしてはならない。": ["prohibition 追越し", "prohibition 転回"],
+    # No rule
+    "雨の日は、車が滑ることがあります。": [],
+    "看板には「入ってはいけません」と書いてある。": [],
+    "駐車してはならない場所は、標識で示されます。": [],
+    "この場合において、「車」とあるのは「船」と読み替えるものとする。": [],
+    # Scope
+    "バスは停車してもよいが、駐車してはならない。": [
+        "permission 停車 subjects=バス",
+        "prohibition 駐車 subjects=バス",
+    ],
+    "車は、横断し、転回し、又は後退してはならない。": [
+        "prohibition 横断",
+        "prohibition 転回",
+        "prohibition 後退",
+    ],
+    "車は、一時停止し、歩行者の通行を妨げないようにしなければならない。": [
+        "obligation 一時停止",
+        "prohibition 妨げる objects=歩行者の通行",
+    ],
+    "何人も、酒を飲んで車を運転してはならない。": [
+        "prohibition 運転 objects=車 manners=酒を飲んで"
+    ],
+    "道路を横断し、又は横断しようとする人がいるときは、車は停止しなければならない。": [
+        "obligation 停止 subjects=車 conditions=道路を横断し、又は横断しようとする人がいるとき"
+    ],
+    "車は、雨のときは減速し、雪のときは停止しなければならない。": [
+        "obligation 減速 conditions=雨のとき",
+        "obligation 停止 conditions=雪のとき",
+    ],
+    "バスやタクシーの運転者は、名札を掲示しなければならない。": [
+        "obligation 掲示 subjects=バスの運転者;タクシーの運転者"
+    ],
+    "運転者は、夜間、方向指示器で合図をしなければならない。": [
+        "obligation 合図 times=夜間 tools=方向指示器"
+    ],
+    # Exceptions
+    "車（バスを除く。）は、やむを得ない場合を除き、停車してはならない。": [
+        "prohibition 停車 subjects=車 exceptions=バス;やむを得ない場合"
+    ],
+    "職員以外の者は、倉庫に入ってはならない。": ["prohibition 入る exceptions=職員"],
+    "車は、後退してはならない。ただし、車庫に入るときは、この限りでない。": [
+        "prohibition 後退 exceptions=車庫に入るとき"
+    ],
+    "車は、停車してはならない。ただし、故障したときは、停車することができる。": [
+        "prohibition 停車 exceptions=故障したときは、停車することができる",
+        "permission 停車 subjects=車 conditions=故障したとき",
+    ],
+    "第一条　車は、停車してはならない。\n２　前項の規定は、次の場合には、適用しない。\n一　故障したとき。": [
+        "prohibition 停車 exceptions=故障したとき"
+    ],
+    # Lists
+    "車は、次の場所で駐車してはならない。\n\n- 橋\n- トンネル（待避所を除く。）": [
+        "prohibition 駐車 subjects=車 places=橋 exceptions=",
+        "prohibition 駐車 subjects=車 places=トンネル exceptions=待避所",
+    ],
+    "作業者は、次の事項を守らなければならない。\n\n1. 手袋を着用すること。\n2. 火気を使用しないこと。": [
+        "obligation 着用 subjects=作業者",
+        "prohibition 使用 subjects=作業者",
+    ],
+    "利用者は、次の行為をしてはならない。\n\n・喫煙\n・花火を打ち上げること": [
+        "prohibition 喫煙 subjects=利用者",
+        "prohibition 打ち上げる objects=花火",
+    ],
+    "車は、停車することができる。\n\n(1) 左端に沿うこと。": ["permission 停車", "obligation 沿う"],
+    "| 信号 | 意味 |\n|---|---|\n| 赤 | 船は、入港してはならないこと。 |": [
+        "prohibition 入港 subjects=船 conditions=赤"
+    ],
+}
+
+
+@pytest.mark.parametrize("text", CASES)
+def test_rules(facts_of, text):
+    rules = [rule for facts in facts_of(text) for rule in facts.rules]
+    expected = [case.split() for case in CASES[text]]
+    assert [[rule.modality, rule.action.label] for rule in rules] == [e[:2] for e in expected]
+    for rule, (_, _, *parts) in zip(rules, expected, strict=True):
+        for name, values in (part.split("=") for part in parts):
+            found = sorted(getattr(rule, name), key=lambda part: part.start)
+            assert ";".join(getattr(p, "label", None) or p.text for p in found) == values
+
+
+def test_a_long_sentence_is_read_to_its_end(facts_of):
+    text = "車は、" + "歩道、車道、" * 4000 + "トンネルで駐車してはならない。"
+    [facts] = facts_of(text)
+    assert [(rule.modality, rule.action.label) for rule in facts.rules] == [("prohibition", "駐車")]
+    assert "駐車" in [tag.term.label for tag in facts.tags]
+
+
+PIECES = "車 運転者 は を に の で が 、 。 ( ) 「 」 とき 次の 停止 し て ない てはならない ましょう こと ただし 30 m 以内 又は など とは をいう \n\n- | a 第一条"
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=25).map("".join))
+def test_any_text_gives_facts_inside_it(facts_of, text):
+    for facts in facts_of(text):
+        spans = [*(t.term for t in facts.tags), *(r.action for r in facts.rules), *facts.quantities]
+        assert all(facts.start <= span.start < span.end <= facts.end for span in spans)

@@ -1,0 +1,108 @@
+import csv
+import io
+import json
+
+import pytest
+
+from kgbuild import KgbuildError
+from kgbuild.query import named_queries
+from kgbuild.query.formats import WRITERS
+
+COLUMNS = {
+    "mentions": "document start end text term type",
+    "relations": "relation domain range time tool rule modality document sentence",
+    "rules": "rule modality subject action object place condition exception document start end sentence",
+    "taxonomy": "sub super",
+    "quantities": "value unit comparator measures rule document start end sentence",
+}
+
+
+def written(table, name):
+    WRITERS[name](table, out := io.StringIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("name", named_queries())
+def test_every_named_query_has_rows(sample, name):
+    table = sample.query(name)
+    assert len(table) > 0
+    assert set(COLUMNS.get(name, "").split()) <= set(table.columns)
+
+
+def test_forbidden_at_a_place(sample):
+    rows = sample.query("forbidden", place="トンネル")
+    assert {row["action"] for row in rows} == {"駐車", "停車", "追い越す"}
+
+
+def test_duties_follow_the_taxonomy(graph_of):
+    graph = graph_of(
+        "車両は徐行しなければならない。自動車は後退してはならない。車両の運転者は合図をしなければならない。"
+    )
+    assert [row["action"] for row in graph.query("duties", subject="原付")] == ["徐行", "合図"]
+    assert [row["action"] for row in graph.query("duties", subject="bus")] == [
+        "徐行",
+        "後退",
+        "合図",
+    ]
+
+
+def test_bindings_filter(sample):
+    rows = list(sample.query("rules"))
+    for column, value in {
+        "modality": "prohibition",
+        "subject": "歩行者",
+        "start": rows[0]["start"],
+    }.items():
+        assert list(sample.query("rules", **{column: value})) == [
+            r for r in rows if r[column] == value
+        ]
+    assert (
+        len(sample.query("about", action="追い越し"))
+        == len(sample.query("about", action="追越し"))
+        > 0
+    )
+
+
+def test_bindings_are_values_and_never_code(sample):
+    query = "SELECT ?x { BIND(STR(?v) AS ?x) }"
+    for value in ['" } ASK { "', "a\\u0022b", "1 } #"]:
+        assert list(sample.query(query, v=value)) == [{"x": value}]
+    assert sample.query("ASK { ?term rdfs:label ?label }", term=":駐車", label="駐車")
+    with pytest.raises(KgbuildError, match=r"no variable \?plase"):
+        sample.query("forbidden", plase="橋")
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELECT * { ?s ?p }", "not a valid SPARQL query"),
+        ("INSERT DATA { :a :b :c }", "Only SELECT"),
+        ("rulez", "named queries are"),
+        ("SELECT * { service<urn:nowhere>{ ?s ?p ?o } }", "uses SERVICE"),
+        ("SELECT * { SERVICE SILENT <urn:nowhere> { ?s ?p ?o } }", "uses SERVICE"),
+        ("SELECT * { \\u0053ERVICE <urn:nowhere> { ?s ?p ?o } }", "not a valid SPARQL query"),
+    ],
+)
+def test_refusals(sample, query, message):
+    with pytest.raises(KgbuildError, match=message):
+        sample.query(query)
+
+
+def test_the_word_service_is_no_clause(sample):
+    assert list(sample.query('SELECT ?service { BIND("service" AS ?service) }')) == [
+        {"service": "service"}
+    ]
+
+
+def test_formats(sample):
+    table = sample.query(
+        'SELECT ?a ?b ?c ?d { BIND("=1+1" AS ?a) BIND("x,\\ny"@ja AS ?b) BIND(-2 AS ?c) }'
+    )
+    assert list(csv.reader(io.StringIO(written(table, "csv")))) == [
+        list("abcd"),
+        ["'=1+1", "x,\ny", "-2", ""],
+    ]
+    [row] = json.loads(written(table, "json"))["results"]["bindings"]
+    assert row["b"] == {"type": "literal", "value": "x,\ny", "xml:lang": "ja"}
+    assert written(table, "table").splitlines()[2] == "=1+1  x, y  -2"
+    assert json.loads(written(sample.query("ASK { :a :b :c }"), "json"))["boolean"] is False

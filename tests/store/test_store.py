@@ -1,0 +1,118 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import kgbuild
+from kgbuild import Graph, KgbuildError
+from kgbuild.store import writer
+
+PARK = "車は、トンネルで駐車してはならない。"
+STOP = "バスは、踏切で停止しなければならない。"
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.txt").write_text(PARK, "utf-8")
+    Path("b.txt").write_text(PARK + STOP, "utf-8")
+
+
+def rules(graph):
+    return [(row["document"], row["action"]) for row in graph.query("rules")]
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path("kg").rglob("*") if path.is_file()}
+
+
+def test_a_changed_document_replaces_its_old_version(build):
+    build(["a.txt", "b.txt"])
+    Path("a.txt").write_text(STOP, "utf-8")
+    graph = build([Path("a.txt").resolve(), "./b.txt"])
+    assert (graph.read, graph.unchanged) == (["a.txt"], ["b.txt"])
+    assert rules(graph) == [("a.txt", "停止"), ("b.txt", "駐車"), ("b.txt", "停止")]
+
+
+def test_a_namesake_from_another_folder_replaces_nothing(build, tmp_path, monkeypatch):
+    build("a.txt")
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    Path("a.txt").write_text(STOP, "utf-8")
+    assert {action for _, action in rules(build("a.txt", tmp_path / "kg"))} == {"駐車", "停止"}
+
+
+def test_the_order_of_documents_does_not_show(build):
+    build(["a.txt", "b.txt"], "one").export("one.ttl")
+    build("b.txt", "two")
+    build("a.txt", "two").export("two.ttl")
+    assert Path("one.ttl").read_bytes() == Path("two.ttl").read_bytes()
+
+
+def test_a_fact_goes_with_its_last_document(build):
+    build(["a.txt", "b.txt"])
+    assert ("b.txt", "駐車") in rules(kgbuild.remove("a.txt"))
+    assert not kgbuild.remove("b.txt").query("ASK { :駐車 ?p ?o }")
+    with pytest.raises(KgbuildError, match="not in the store"):
+        kgbuild.remove("b.txt")
+
+
+def test_a_reader_keeps_its_graph_and_a_second_writer_is_told(build):
+    reader = build("a.txt")
+    with writer.writing(Path("kg")), pytest.raises(KgbuildError, match="another kgbuild"):
+        build("b.txt")
+    build("b.txt")
+    assert rules(reader) == [("a.txt", "駐車")]
+    assert len(rules(Graph())) == 3
+
+
+def test_a_failed_build_leaves_the_store_as_it_was(build, monkeypatch):
+    build("a.txt")
+    before = snapshot()
+
+    def fail(*arguments):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(writer, "write_manifest", fail)
+    with pytest.raises(KgbuildError, match="No space"):
+        build("b.txt")
+    with pytest.raises(KgbuildError, match=r"missing\.txt"):
+        build(["b.txt", "missing.txt"])
+    assert snapshot() == before
+
+
+def test_the_index_is_rebuilt_without_the_sources(build):
+    build(["a.txt", "b.txt"])
+    shutil.rmtree(next(Path("kg").glob("index-*")))
+    Path("b.txt").unlink()
+    with pytest.raises(KgbuildError, match="kgbuild build"):
+        Graph()
+    assert len(rules(build("a.txt"))) == 3
+
+
+def test_a_newer_format_is_refused_and_left_alone(build):
+    build("a.txt")
+    manifest = Path("kg/store.json")
+    assert json.loads(manifest.read_bytes())["format"] == 1
+    manifest.write_text('{"format": 2}')
+    before = snapshot()
+    for attempt in (Graph, lambda: build("b.txt")):
+        with pytest.raises(KgbuildError, match="format 2"):
+            attempt()
+    assert snapshot() == before
+
+
+def test_a_folder_that_is_no_store_is_left_alone(build):
+    Path("kg/objects").mkdir(parents=True)
+    Path("kg/objects/mine.txt").write_text("mine")
+    with pytest.raises(KgbuildError, match="not a kgbuild store"):
+        build("a.txt")
+    assert snapshot() == {Path("kg/objects/mine.txt"): b"mine"}
+
+
+def test_a_bad_file_in_a_folder_is_reported_and_the_rest_built(build):
+    Path("empty.md").touch()
+    graph = build(".")
+    assert graph.read == ["a.txt", "b.txt"]
+    assert graph.failed == ["empty.md: the file is empty. Give a file with text in it."]

@@ -1,0 +1,38 @@
+import pytest
+
+from kgbuild import KgbuildError, files
+
+RULE = "①髙速道路では、～30㎞で走行してはならない。\r\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("text", [RULE, RULE * 500, "徐行", "車は止まる。", "Stop.\n"])
+def test_encodings(tmp_path, encoding, text):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert files.read_text(tmp_path / "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
+        (b"\0" * 100, "not text"),
+        (RULE.encode("euc_jp", "ignore") * 20, "not text"),
+        (b"a" * (files.MAX_BYTES + 1), "over the limit"),
+    ],
+    ids=["empty", "blank", "picture", "zeros", "euc-jp", "large"],
+)
+def test_refusals(tmp_path, content, cause):
+    (tmp_path / "a.txt").write_bytes(content)
+    with pytest.raises(KgbuildError, match=f"a.txt: .*{cause}"):
+        files.read_text(tmp_path / "a.txt")
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "a").write_text("old")
+    with pytest.raises(KgbuildError, match="No space"), files.replacing(tmp_path / "a") as file:
+        file.write(b"new")
+        raise OSError(28, "No space left on device")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
