@@ -37,7 +37,8 @@ class Tag(Struct, frozen=True, omit_defaults=True):
 
     term: Term
     type: str
-    confidence: float
+    confidence: float | None = None
+    """None for a term that the model missed and the ontology knows."""
 
 
 class Quantity(Struct, frozen=True, omit_defaults=True):

@@ -55,7 +55,8 @@ def build(
     from kgbuild.read.sources import find_sources
     from kgbuild.store.writer import writing
 
-    sources, failed = find_sources(_paths(paths))
+    paths = _paths(paths)
+    sources, failed = find_sources(paths)
     extractor = Extractor(pipeline, model)
     read, unchanged = [], []
     with writing(Path(store)) as writer:
@@ -69,6 +70,11 @@ def build(
                     name, source.path, extractor.annotate(parse(text, name), report), fingerprint
                 )
                 read.append(name)
+        for folder in filter(Path.is_dir, paths):
+            for name in (name for name, file in writer.inside(folder).items() if not file.exists()):
+                log.warning(
+                    "%s is gone from %s. It stays until you `kgbuild remove` it.", name, folder
+                )
         for name, turtle in extractor.ontologies:
             writer.put_ontology(Path(name).name, turtle)
         progress("Indexing", 1)

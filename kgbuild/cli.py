@@ -222,3 +222,5 @@ def main() -> None:
         app(list(_repeat_corpus(sys.argv[1:])), prog_name="kgbuild")
     except KgbuildError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'output'}: {error.strerror}. Check the path.")

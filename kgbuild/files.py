@@ -22,14 +22,17 @@ def read_text(path: Path, may_be_empty: bool = False) -> str:
         raise KgbuildError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
     if len(data) > MAX_BYTES:
         raise KgbuildError(f"{path}: over the limit of {MAX_BYTES // 10**6} MB. Split the file.")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932"]).best()
-    if match is None or "\0" in str(match):
+    try:
+        text = data.decode("utf-8-sig")  # A guess could take short UTF-8 for Shift_JIS.
+    except UnicodeDecodeError:
+        text = str(from_bytes(data, cp_isolation=["utf_16", "cp932"]).best() or "\0")
+    if "\0" in text or "\x1b$" in text:
         raise KgbuildError(
             f"{path}: not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8 plain text."
         )
-    if not (may_be_empty or str(match).strip()):
+    if not (may_be_empty or text.strip()):
         raise KgbuildError(f"{path}: the file is empty. Give a file with text in it.")
-    return str(match)
+    return text
 
 
 @contextmanager

@@ -58,7 +58,7 @@ def facts_of(extractor):
 
 @pytest.fixture(scope="session")
 def sample(build, tmp_path_factory):
-    return build(PIPELINES / "traffic/sample", tmp_path_factory.mktemp("sample") / "kg")
+    return build(PIPELINES / "traffic/sample/handbook.md", tmp_path_factory.mktemp("sample") / "kg")
 
 
 @pytest.fixture

@@ -12,6 +12,11 @@ def test_encodings(tmp_path, encoding, text):
     assert files.read_text(tmp_path / "a.txt") == text
 
 
+def test_valid_utf_8_is_never_taken_for_something_else(tmp_path):
+    (tmp_path / "a.txt").write_bytes("可否: ○×△".encode())
+    assert files.read_text(tmp_path / "a.txt") == "可否: ○×△"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

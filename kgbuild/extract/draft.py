@@ -1,8 +1,12 @@
 """What a grammar makes of one sentence, before lists and provisos join it to its neighbours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from kgbuild.annotation import Modality, Phrase, Quantity, Subclass, Term
+
+KindOf = Callable[[Term], tuple[str, str]]
+"""A term's core class by the ontology, and by the model. Either may be empty."""
 
 OPPOSITE: dict[Modality, Modality] = {
     "obligation": "prohibition",
@@ -43,6 +47,7 @@ class Parts:
 @dataclass
 class Draft:
     action: Term
+    """Without a label where only a list's items name it: "Do not:"."""
     modality: Modality | None
     """None where a list's lead-in must give it."""
     negated: bool
@@ -67,10 +72,14 @@ class Reading:
     """The whole sentence, which is what a list item adds to its lead-in."""
     nouns: list[tuple[list[Term], Parts]] = field(default_factory=list)
     """If it is only a noun phrase: each noun's terms, and its conditions and exceptions."""
+    acts: list[Draft] = field(default_factory=list)
+    """How such a fragment reads where a lead-in says that it names an action."""
     is_case: bool = False
     """Whether it is only a condition: …とき."""
-    is_command: bool = False
-    """Whether it binds without a modal ending or a lead-in: …すること。"""
+    default: Modality | None = None
+    """What a bare command (…すること。) is, where no lead-in says."""
+    context: Parts = field(default_factory=Parts)
+    """What a lead-in with no rule of its own hands to the rules in its list."""
     is_lead_in: bool = False
     needs_all: bool = False
     """Whether the items of its list hold together, and not each by itself."""

@@ -2,12 +2,12 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kgbuild import resources
 from kgbuild.annotation import Annotation
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
@@ -27,23 +27,30 @@ _STEP = 64
 """Sentences between two reports of progress."""
 
 
+def _hash(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
+
+
 class Extractor:
     def __init__(self, pipeline: str | Path, model: str | Path | None) -> None:
         self.pipeline = load_pipeline(pipeline)
         self.folder = Path(model) if model else self.pipeline.model
         try:
-            weights = hashlib.sha256((self.folder / "model.safetensors").read_bytes()).hexdigest()
+            weights = _hash(self.folder / name for name in ("model.safetensors", "model.json"))
         except OSError as error:
             raise KgbuildError(
                 f"{self.folder}: no model here ({error.strerror}). "
                 "Give a folder made by `kgbuild train`."
             ) from error
-        self.name = f"{self.pipeline.name} {weights[:12]}"
+        self.name = f"{self.pipeline.name} {weights}"
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])
         ]
         turtle = [turtle for _, turtle in self.ontologies]
-        self._setup = digest(repr((version("kgbuild"), self.name, self.pipeline.scheme, turtle)))
+        code = _hash(
+            sorted(p for p in resources.PACKAGE.rglob("*") if p.suffix in (".py", ".toml"))
+        )
+        self._setup = digest(repr((code, self.name, self.pipeline.scheme, turtle)))
 
     @cached_property
     def model(self) -> "JointModel":

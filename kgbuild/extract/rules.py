@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from kgbuild.annotation import Phrase, Quantity, Rule, Subclass, Term
+from kgbuild.annotation import Modality, Phrase, Quantity, Rule, Subclass, Term
 from kgbuild.document import Sentence
 from kgbuild.extract.draft import OPPOSITE, Draft, Parts, Reading
 
@@ -31,25 +31,23 @@ class Node:
         return self.drafts + [draft for item in self.items for draft in item.all_drafts]
 
 
-def _settled(draft: Draft) -> Draft:
-    assert draft.modality
-    modality = OPPOSITE[draft.modality] if draft.negated else draft.modality
+def _settled(draft: Draft, inherited: Modality | None) -> Draft:
+    modality = draft.modality or inherited
+    assert modality
+    # 喫煙しないこと, in a list of what is forbidden, is no double negative.
+    is_restated = not draft.modality and modality in ("prohibition", "discouragement")
+    modality = OPPOSITE[modality] if draft.negated and not is_restated else modality
     return replace(draft, modality=modality, negated=False)
 
 
 def _own_rules(reading: Reading) -> list[Draft]:
-    """A bare …すること。 is an order."""
-    return [
-        _settled(replace(draft, modality=draft.modality or "obligation"))
-        for draft in reading.drafts
-        if draft.modality or reading.is_command
-    ]
+    return [_settled(d, reading.default) for d in reading.drafts if d.modality or reading.default]
 
 
 def _inherit(draft: Draft, lead: Draft) -> Draft:
     subjects = [] if draft.parts.subjects else lead.parts.subjects
     parts = draft.parts + replace(lead.parts, subjects=subjects, objects=[], manners=[])
-    return _settled(replace(draft, modality=draft.modality or lead.modality, parts=parts))
+    return _settled(replace(draft, parts=parts), lead.modality)
 
 
 def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
@@ -57,7 +55,7 @@ def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
     reading, drafts = node.reading, node.reading.drafts
     stated = any(draft.modality for draft in drafts)
     if not drafts and not reading.is_case and announcing.is_about_acts:
-        drafts = [Draft(t, None, False, parts) for terms, parts in reading.nouns for t in terms]
+        drafts = reading.acts
     elif not stated and announcing.announces not in ("action", ""):
         return False
     node.drafts = [_inherit(d, announcing) for d in drafts if d.modality or not stated]
@@ -95,7 +93,7 @@ def _join_item(node: Node, is_first: bool) -> None:
     if (whole := lead.reading.lists_kinds_of) and reading.phrase:
         kinds = [t for terms, _ in reading.nouns for t in terms if t.label == reading.phrase.text]
         reading.subclasses += [Subclass(kind, whole, "definition") for kind in kinds]
-    if not lead.reading.is_lead_in or not (is_first or reading.is_command or node.drafts):
+    if not lead.reading.is_lead_in or not (is_first or reading.default or node.drafts):
         return
     announcing = [draft for draft in lead.drafts if draft.announces]
     if lead.drafts and _spell_out(node, lead, (announcing or lead.drafts)[-1]):
@@ -133,6 +131,8 @@ def join(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> list[Nod
         node = Node(sentence, reading, leads.get(sentence.parent), len(nodes), _own_rules(reading))
         if node.lead:
             node.lead.items.append(node)
+            for draft in node.drafts:
+                draft.parts += node.lead.reading.context
             _join_item(node, is_first=sentence.block not in leads)
         if reading.waives or reading.continues:
             before = _limited(node, nodes)
@@ -175,7 +175,8 @@ def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:
     known = [quantity for other in near for quantity in other.reading.quantities]
     rules = []
     for draft in node.drafts:
-        if draft.modality and not (node.is_spelled_out and draft.announces == "action"):
+        is_empty = not draft.action.label or (node.is_spelled_out and draft.announces == "action")
+        if draft.modality and not is_empty:
             for parts in _variants(draft):
                 parts.quantities += _quantities(draft.action, parts, known)
                 values = {name: tuple(dict.fromkeys(part)) for name, part in vars(parts).items()}

@@ -93,7 +93,7 @@ class Terms:
                     )
             for tag in facts.tags:
                 concept = self.concepts[self.iri(tag.term.label, document)]
-                concept.types.append((tag.type, tag.confidence))
+                concept.types.append((tag.type, tag.confidence or 0))
             for link in facts.subclasses:
                 sub, parent = (
                     self.iri(link.sub.label, document),

@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kgbuild.language import ja
+from kgbuild.language import en, ja
 from kgbuild.language.words import split_words
 
 _MISLEADING = ja.words("misleading_prefixes")
+_PREPOSITIONS = (*en.table("openers"), *en.words("particles"), "be", "make", "give", "take", "keep")
 _RELATIVE = ja.words("relative_places")
 
 
 def heads(label: str, language: str) -> Iterator[str]:
     """The endings of a compound that could name its kind, longest first."""
-    words = split_words(label) if language == "ja" else []
+    return _japanese_heads(label) if language == "ja" else _english_heads(label)
+
+
+def _english_heads(label: str) -> Iterator[str]:
+    words = label.split()
+    if not any(word in _PREPOSITIONS for word in words):
+        for index, before in enumerate(words[:-1], 1):
+            if before not in en.words("misleading_prefixes"):
+                yield " ".join(words[index:])
+
+
+def _japanese_heads(label: str) -> Iterator[str]:
+    words = split_words(label)
     if not all(word.pos.startswith(("名詞", "接頭辞", "接尾辞-名詞", "形状詞")) for word in words):
         return
     for before, word in pairwise(words):

@@ -7,6 +7,8 @@ from kgbuild.text import Text
 
 OPENING, CLOSING = "(「『【〔[", ")」』】〕]"
 _ABBREVIATIONS = ("e.g", "i.e", "No", "Mr", "Mrs", "Ms", "Dr", "St", "Art", "vs", "cf", "approx")
+_AFTERTHOUGHT = re.compile(r" ?\([^()]{1,300}\)$")
+"""A last bracket belongs to the sentence before it: …ならない。(緊急車両を除く)"""
 _SIGN = re.compile(
     f"[{re.escape(OPENING + CLOSING)}]|。+|[!?]+(?![ -~])"
     + "|(?:[!?]|"
@@ -23,7 +25,7 @@ def split_sentences(text: Text) -> Iterator[Text]:
             depth += 1
         elif sign[0] in CLOSING:
             depth = max(depth - 1, 0)
-        elif not depth:
+        elif not depth and not _AFTERTHOUGHT.match(text.plain, sign.end()):
             yield text[start : sign.end()].strip()
             start = sign.end()
     if rest := text[start:].strip():

@@ -1,7 +1,7 @@
 """Splits text into words with Sudachi."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -52,3 +52,12 @@ def _split(text: str, mode: SplitMode) -> Iterator[Word]:
 def split_words(text: str, longest: bool = False) -> list[Word]:
     """The words of `text` without white space: the shortest, or with compounds kept whole."""
     return list(_split(text, SplitMode.C if longest else SplitMode.A))
+
+
+def phrase_end(words: Sequence[Word], start: int, phrases: Collection[str]) -> int:
+    """The end of the longest of `phrases` that starts at `words[start]`, or 0."""
+    found, text = 0, ""
+    for end, word in enumerate(words[start : start + 5], start + 1):
+        text += word.text
+        found = end if text in phrases else found
+    return found

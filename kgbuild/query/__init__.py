@@ -13,6 +13,7 @@ from kgbuild.query.binding import bound
 from kgbuild.query.table import Table
 from kgbuild.vocabulary import PREFIXES
 
+_SPARQL = re.compile(r"\{|^\s*(select|describe|prefix|base|ask|construct|load|clear|drop)\s", re.I)
 _SERVICE = re.compile("(?<=servic)e", re.IGNORECASE)
 _SERVICE_CLAUSE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
 
@@ -23,9 +24,7 @@ def named_queries() -> dict[str, Path]:
 
 def _source(query: str | Path) -> tuple[str, str]:
     """The SPARQL that a name, a file or the text itself gives, and what to call it."""
-    if isinstance(query, str) and (
-        "{" in query or query.lower().startswith(("select ", "describe "))
-    ):
+    if isinstance(query, str) and _SPARQL.search(query):
         return query, "The query"
     path = named_queries().get(str(query), Path(query))
     if not path.is_file():
@@ -60,13 +59,13 @@ def _check(sparql: str, name: str) -> None:
 
 def run(index: Store, query: str | Path, bindings: Mapping[str, object]) -> Table:
     sparql, name = _source(query)
-    _check(sparql, name)
     try:
+        _check(sparql, name)
         result = index.query(bound(sparql, bindings, index), prefixes=PREFIXES)
         if isinstance(result, QueryBoolean):
             return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
         if isinstance(result, QuerySolutions):
             return Table(tuple(v.value for v in result.variables), [tuple(row) for row in result])
         return Table(("subject", "predicate", "object"), [tuple(triple) for triple in result])
-    except (SyntaxError, RuntimeError, OSError) as error:
+    except (SyntaxError, RuntimeError, OSError, ValueError) as error:
         raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error

@@ -1,8 +1,9 @@
 """Gives a query's variables their values, as RDF terms, so that a value is never read as code."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Store
 
@@ -10,97 +11,122 @@ from kgbuild.errors import KgbuildError
 from kgbuild.vocabulary import PREFIXES, expand
 
 _TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'
-    |<[^<>"{}\s]*>|\#[^\n]*|[?$]\w+|[\w:-]+|[{}()]''',
+    r"""\"\"\"(?:\\.|[^\\])*?\"\"\"|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'
+    |<(?![?$=])[^<>"{}\s]*>|\#[^\n]*|[?$]\w+|[\w:-]+|[{}()]""",
     re.VERBOSE | re.DOTALL,
 )
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_QUOTED = re.compile(r'"(.*)"(?:@([a-z]+))?', re.DOTALL)
 _LABEL, _OTHER_LABEL = NamedNode(expand("rdfs:label")), NamedNode(expand("skos:altLabel"))
 _LANGUAGES = ("ja", "en")
 
 
-class _Shape(NamedTuple):
+class _Use(NamedTuple):
+    """One place where a variable stands."""
+
+    kind: str
+    """`required` or `optional` where WHERE gives it a value, `result` where an outer or inner
+    SELECT does, `read` where an expression only reads it, and `listed` elsewhere."""
     start: int
     end: int
-    """Just inside the braces of WHERE."""
-    variables: set[str]
-    matched: set[str]
-    """The variables that stand in a triple pattern."""
-    computed: set[str]
 
 
-def _shape(sparql: str) -> _Shape:
-    start, end, variables, matched, computed = 0, 0, set(), set(), set()
-    brackets, previous = [], ""
+def _kind(brackets: list[str], is_assigned: bool) -> str:
+    if "exists" in brackets or (brackets[-1:] == ["("] and not is_assigned):
+        return "read"
+    if "select" in brackets or (is_assigned and "{" not in brackets):
+        return "result"
+    return "required" if brackets == ["{"] else "optional" if "{" in brackets else "listed"
+
+
+def _scan(sparql: str) -> tuple[int, int, dict[str, list[_Use]]]:
+    """Where the inside of WHERE starts and ends, and the uses of each variable."""
+    start = end = 0
+    uses: dict[str, list[_Use]] = {}
+    brackets, previous = list[str](), ""
     for match in _TOKEN.finditer(sparql):
-        token = match[0]
-        if token in ("{", "("):
+        token = match[0].upper()
+        if token == "{":
+            special = {"EXISTS": "exists", "MINUS": "exists", "CONSTRUCT": "template"}
+            brackets.append(special.get(previous, "{"))
+            start = start or (match.end() if brackets == ["{"] else 0)
+        elif token == "(":
             brackets.append(token)
-            if brackets == ["{"] and previous != "CONSTRUCT":
-                start = start or match.end()
+        elif token == "SELECT" and brackets:
+            brackets[-1] = "select"
         elif token in ("}", ")"):
-            if start and brackets == ["{"]:
-                end = end or match.start()
             del brackets[-1:]
+            end = end or (match.start() if start and not brackets else 0)
         elif token[0] in "?$":
-            variables.add(token[1:])
-            if previous == "AS" and "{" in brackets:
-                computed.add(token[1:])
-            elif brackets[-1:] == ["{"]:
-                matched.add(token[1:])
-        previous = previous if token[0] == "#" else token.upper()
-    return _Shape(start, end, variables, matched, computed)
+            use = _Use(_kind(brackets, previous == "AS"), *match.span())
+            uses.setdefault(match[0][1:], []).append(use)
+        previous = previous if token[0] == "#" else token
+    return start, end, uses
 
 
 def _labels(text: str, index: Store) -> list[Literal]:
     """The label that a term or class has in the store, given any of its names or spellings."""
-    names = [Literal(text, language=language) for language in _LANGUAGES]
-    if any(next(index.quads_for_pattern(None, _LABEL, name), None) for name in names):
-        return names
-    nodes = [q.subject for name in names for q in index.quads_for_pattern(None, _OTHER_LABEL, name)]
-    if not nodes:
+
+    def named(predicate: NamedNode) -> list[Any]:
+        names = (Literal(text, language=language) for language in _LANGUAGES)
+        return [q.subject for name in names for q in index.quads_for_pattern(None, predicate, name)]
+
+    def labels(nodes: list[Any]) -> list[Literal]:
+        found = (q.object for node in nodes for q in index.quads_for_pattern(node, _LABEL, None))
+        return [x for x in found if isinstance(x, Literal) and x.value.isascii() == text.isascii()]
+
+    exact = named(_LABEL)
+    if not any(node.value.startswith(PREFIXES[""]) for node in exact):
         from kgbuild.language.keys import local_name  # Sudachi is slow to load, and seldom needed.
 
-        nodes = [NamedNode(expand(f":{local_name(text)}"))]
-    labels = [quad.object for node in nodes for quad in index.quads_for_pattern(node, _LABEL, None)]
-    same_script = (
-        x for x in labels if isinstance(x, Literal) and x.value.isascii() == text.isascii()
-    )
-    return sorted(set(same_script), key=str)[:1]
+        if term := labels([NamedNode(expand(f":{local_name(text)}"))]):
+            return term
+    return sorted(labels(exact or named(_OTHER_LABEL)), key=lambda x: (x.value != text, str(x)))[:1]
 
 
-def _forms(value: object, index: Store, is_compared: bool) -> list[str]:
-    """Each RDF term that a typed value may mean, in SPARQL."""
-    text = str(value)
+def _as_written(text: str) -> str:
+    """The RDF term that a value spells out, in SPARQL; empty for plain text."""
     prefix, colon, _ = text.partition(":")
     if text.startswith("<") and text.endswith(">"):
-        return [str(NamedNode(text[1:-1]))]
+        return str(NamedNode(text[1:-1]))
     if colon and prefix in PREFIXES:
-        return [str(NamedNode(expand(text)))]
-    plain = [text] * bool(_NUMBER.fullmatch(text)) + [str(Literal(text))]
-    if not is_compared:  # An expression would give a row for each form.
-        return plain[:1]
+        return str(NamedNode(expand(text)))
+    if quoted := _QUOTED.fullmatch(text):
+        return str(Literal(quoted[1], language=quoted[2]))
+    return number if _NUMBER.fullmatch(number := unicodedata.normalize("NFKC", text)) else ""
+
+
+def _forms(text: str, index: Store) -> list[str]:
+    """Each RDF term that a value may mean."""
+    if written := _as_written(text):
+        return [written, str(Literal(text))]
     labels = _labels(text, index)
-    return list(
-        dict.fromkeys([*plain, *map(str, labels), *(str(Literal(x.value)) for x in labels)])
-    )
+    forms = [Literal(text), *labels, *(Literal(label.value) for label in labels)]
+    return list(dict.fromkeys(map(str, forms)))
 
 
 def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
-    shape, before, after = _shape(sparql), "", ""
-    for name, value in bindings.items():
-        name = name.lstrip("?$")
-        if name not in shape.variables:
+    start, end, uses = _scan(sparql)
+    edits: list[tuple[int, int, str]] = []
+    for key, value in bindings.items():
+        name, text = key.lstrip("?$"), str(value)
+        kinds = {use.kind for use in uses.get(name, [])}
+        if "required" in kinds and not _NUMBER.fullmatch(_as_written(text)):
+            edits.append((start, start, f" VALUES ?{name} {{ {' '.join(_forms(text, index))} }} "))
+        elif kinds & {"required", "optional"}:
+            # VALUES would hand the value to rows where the variable has none, and 30 is not 30.0.
+            edits.append((end, end, f" FILTER(?{name} IN ({', '.join(_forms(text, index))})) "))
+        elif "read" in kinds and "result" not in kinds:
+            term = _as_written(text) or str(Literal(text))
+            edits += [(use.start, use.end, f" {term} ") for use in uses[name] if use.kind == "read"]
+        elif kinds:
             raise KgbuildError(
-                f"The query has no variable ?{name}. It has: {', '.join(sorted(shape.variables))}."
+                f"?{name} is computed by a SELECT, and cannot be bound. Use a FILTER."
             )
-        try:
-            forms = _forms(value, index, name in shape.matched | shape.computed)
-        except ValueError as error:
-            raise KgbuildError(f"{name}={value}: not a valid IRI ({error}).") from error
-        if name in shape.computed:  # BIND refuses a variable that already has a value.
-            after += f" FILTER(?{name} IN ({', '.join(forms)})) "
         else:
-            before += f" VALUES ?{name} {{ {' '.join(forms)} }} "
-    patterns = sparql[shape.start : shape.end]
-    return sparql[: shape.start] + before + patterns + after + sparql[shape.end :]
+            raise KgbuildError(
+                f"The query has no variable ?{name}. It has: {', '.join(sorted(uses))}."
+            )
+    for first, last, new in sorted(edits, reverse=True):
+        sparql = sparql[:first] + new + sparql[last:]
+    return sparql

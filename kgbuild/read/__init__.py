@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from kgbuild.document import Document
-from kgbuild.read import markdown, plain
+from kgbuild.read import markdown
+from kgbuild.read.blocks import plain_blocks
 from kgbuild.read.outline import sentences
 
-READERS = {".md": markdown.blocks, ".markdown": markdown.blocks, ".txt": plain.blocks}
+READERS = {".md": markdown.blocks, ".markdown": markdown.blocks, ".txt": plain_blocks}
 
 
 def suffix_of(path: Path) -> str:

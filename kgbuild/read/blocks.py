@@ -1,7 +1,9 @@
-"""What each format's reader hands on."""
+"""What each format's reader hands on, and the reader of plain text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from kgbuild.text import Text
 
@@ -36,3 +38,13 @@ Block = Heading | Paragraph | Row
 
 def lines_of(source: str) -> list[Text]:
     return [Text.of(line[1], line.start()) for line in _LINE.finditer(source)]
+
+
+def paragraphs(lines: list[Text]) -> Iterator[Paragraph]:
+    for filled, group in groupby(lines, lambda line: bool(line.plain.strip())):
+        if filled:
+            yield Paragraph(list(group))
+
+
+def plain_blocks(source: str) -> Iterator[Block]:
+    return paragraphs(lines_of(source))

@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kgbuild.language.script import language_of, normalise, plain
+from kgbuild.language import ja
+from kgbuild.language.script import JAPANESE, language_of, normalise, plain
 from kgbuild.language.words import split_words
 from kgbuild.read.blocks import Heading, Paragraph
 from kgbuild.text import Text
 
 _KANJI = "[〇一二三四五六七八九十百千]+"
 _NUMBER = rf"(?:\d+|{_KANJI})"
+_CAPTIONED = r"\s?[(（][^。()（）]{1,100}[)）](?![のにをはと及又、])"
 _MARKER = re.compile(
-    rf"""\s*(?:
-        (?P<article>第{_NUMBER}条(?:の{_NUMBER})*(?:\s?[(（][^。]{{1,100}}?[)）](?=\s|$)|(?=\s|$)))
-      | (?P<digit>\d{{1,3}}(?:の\d+)*(?:[.．](?!\d)|[)）]|(?=\u3000)|(?<=[０-９])(?=\s)
-                 |(?=\s[^\x00-\x7fァ-ヿ])|(?=\s[ァ-ヿ])(?!\s(?:メートル|キロ|センチ|トン))))
+    rf"""\s*+(?:
+        (?P<article>第{_NUMBER}条(?:の{_NUMBER})*(?:{_CAPTIONED}|(?=\s|$)))
+      | (?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}\.?(?=\s[^\sa-z]))
+      | (?P<digit>\d{{1,3}}(?:の\d+)*(?:[.．、](?!\d)|[)）]|(?=\s[^\x00-\x7f])|(?<=[０-９])(?=\s)))
+      | (?P<bullet>[・･•●○〇◯◎◆◇■□▪★☆▶►]|[-*－](?=[\s{JAPANESE}]))
       | (?P<kanji>{_KANJI}(?:の{_KANJI})*(?:(?=\s)|[.．]))
       | (?P<kana>[ア-ンｱ-ﾝ](?:(?=\s)|[.．)）]))
       | (?P<letter>[a-zａ-ｚ][.．)）](?=\s))
@@ -23,17 +26,21 @@ _MARKER = re.compile(
       | (?P<kanji_in_brackets>[(（]{_KANJI}[)）])
       | (?P<kana_in_brackets>[(（][ア-ンｱ-ﾝ][)）])
       | (?P<letter_in_brackets>[(（](?:[a-zａ-ｚ]|[ivx]+)[)）])
-      | (?P<circled>[①-⑳](?![とやの、はをにがで～〜]))
-      | (?P<bullet>[・･•●○◆◇□▪]|[-*－](?=\s))
+      | (?P<circled>[①-⑳](?![とやのはをにがで][^ぁ-ん]|[、～〜]|から|及び|又は))
       | (?P<note>※\d*|注\d+(?=\s))
     )\s*""",
     re.VERBOSE,
 )
 _DIVISIONS = "編章節款目"
 _TITLE = re.compile(
-    rf"\s*(?:第{_NUMBER}(?P<division>[{_DIVISIONS}])(?:の{_NUMBER})*(?:\s[^。]*)?"
-    r"|[(（](?!\w{1,2}[)）])[^。()（）]+[)）]|【[^。】]+】|■[^。]+|\#+\s[^。]+)\s*"
+    rf"第{_NUMBER}(?P<division>[{_DIVISIONS}])(?:の{_NUMBER})*(?:\s[^。]*)?|(?P<annex>附\s*則)"
+    r"|[(（](?!\w{1,2}[)）])[^。()（）]+[)）]|【[^。】]+】|■[^。]+|\#+\s[^。]+"
 )
+_ENDINGS = ja.words("sentence_endings")
+_CONTINUATIONS = ja.words("conjunctions") + ja.words("condition_nouns") + ("もの", "こと", "よう")
+_UNITS = ja.table("units")
+_NARROW = 24
+"""Text is seldom wrapped at fewer characters than this."""
 CAPTION = 20
 """The level of a title that has none of its own, below every numbered heading."""
 
@@ -49,24 +56,50 @@ class Item:
     depth: int
 
 
+def is_sentence(line: str) -> bool:
+    """Whether a line ends as a Japanese sentence does, even without its full stop."""
+    return line.rstrip(" )）】").endswith(("。", *_ENDINGS))
+
+
+def _title(line: str) -> re.Match[str] | None:
+    title = _TITLE.fullmatch(line.strip())
+    return title if title and (title["division"] or not is_sentence(line)) else None
+
+
+def _marker(line: str) -> re.Match[str] | None:
+    """The number or bullet that opens a line. The 18 of "18 歳未満" is none."""
+    marker = _MARKER.match(line)
+    if marker and (number := marker["digit"] or marker["dotted"]) and number[-1].isdigit():
+        words = split_words(plain(number + line[marker.end() : marker.end() + 20]))
+        unit = words[1].text if len(words) > 1 else ""
+        # After a wide space, a kanji is the item's first word: ２　人は…
+        if unit in _UNITS and ("\u3000" not in marker[0] or len(unit) > 2):
+            return None
+    return marker
+
+
 def _is_wrapped(line: str, following: str, has_stops: bool) -> bool:
     """Whether `following` carries on `line`. A title or an item without a full stop does not."""
     line, following = plain(line), plain(following)
     if not line or not following or line[-1] in "。、,.:":
         return True
-    short = len(line) < 0.6 * len(following)
     if language_of(line + following) == "en":
-        return not (following[0].isupper() and following.split()[0].istitle() and short)
+        return not (following.split()[0].istitle() and len(line) < 0.6 * len(following))
     tail = line[-40:]
     words = split_words(tail + following[:20], longest=True)
     before = [word for word in words if word.start < len(tail)]
     last, after = before[-1], words[len(before) :]
     if last.end > len(tail) or not after or after[0].pos.startswith(("助", "補助記号-句")):
         return True
-    if not has_stops:
-        return last.pos.startswith("助詞")
-    is_clause = any(word.text in ("、", "。", "は") for word in before)
-    return is_clause or not (short and last.pos.startswith(("名詞", "接尾辞")))
+    if following.startswith(_CONTINUATIONS) or last.pos.startswith(("助詞", "接頭辞", "連体詞")):
+        return True
+    if not has_stops or (
+        is_sentence(line) and (len(line) < _NARROW or not line.endswith(("ない", "る", "こと")))
+    ):
+        return False
+    is_clause = any(word.text in ("、", "。", "は", "を") for word in before)
+    is_name = last.pos.startswith(("名詞", "接尾辞")) and "形状詞" not in last.pos
+    return is_clause or not is_name or len(line) > min(len(following), _NARROW)
 
 
 def items(paragraph: Paragraph) -> Iterator[Heading | Item]:
@@ -75,8 +108,8 @@ def items(paragraph: Paragraph) -> Iterator[Heading | Item]:
     previous = ""
     for line in paragraph.lines:
         # A bracket on a line of its own is a caption only where no sentence is under way.
-        is_title = _TITLE.fullmatch(line.plain) and not previous.endswith(("、", "は"))
-        opens = is_title or _MARKER.match(line.plain) or _TITLE.fullmatch(previous)
+        is_title = _title(line.plain) and not previous.endswith(("、", "は"))
+        opens = is_title or _marker(line.plain) or _title(previous)
         if groups and not opens and _is_wrapped(previous, line.plain, has_stops):
             groups[-1].append(line.strip())
         else:
@@ -84,12 +117,12 @@ def items(paragraph: Paragraph) -> Iterator[Heading | Item]:
         previous = line.plain.strip()
     bullet = paragraph.bullet
     for first, *rest in groups:
-        if not bullet and (title := _TITLE.fullmatch(first.plain)):
+        if not bullet and (title := _title(first.plain)):
             level = 10 + _DIVISIONS.index(title["division"]) if title["division"] else CAPTION
-            yield Heading(level, first)
+            yield Heading(10 if title["annex"] else level, first)
             continue
         marker, style = bullet, bullet and ("digit" if bullet[0].isdigit() else "bullet")
-        if found := _MARKER.match(first.plain):
+        if found := _marker(first.plain):
             marker, style = plain(found[0]), found.lastgroup or ""
             if style == "bullet":
                 style += f" {found['bullet']} {found.start('bullet')}"

@@ -6,36 +6,43 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.front_matter import front_matter_plugin
+from markdown_it.token import Token
 
-from kgbuild.read.blocks import Block, Heading, Paragraph, Row, lines_of
+from kgbuild.read.blocks import Block, Heading, Paragraph, Row, lines_of, paragraphs
+from kgbuild.read.lines import is_sentence
 from kgbuild.text import Text
 
 # Rule text is often indented, and is no code block for that.
 _PARSER = (
     MarkdownIt("commonmark", {"html": False, "maxNesting": 200})
-    .use(front_matter_plugin)
     .enable("table")
-    .disable(["code", "inline"])
+    .disable(["code", "inline", "reference"])
 )
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.I)
-_TARGET = r"(?:\((?:[^()\n]|\([^()\n]*\)){0,2000}\)|\[[^\[\]\n]*\])"
+_HIDDEN = re.compile(
+    r"""\A---[ \t]*[\r\n]+(?=[\w-]+:[\s]).*?[\r\n]---(?![^\s])   # front matter
+      | (?<!`)<!--(?:(?!<!--).)*?--> | <(script|style|del|s)>(?:(?!<\1>).)*?</\1>
+      | (?<![^\r\n])\[[^\]\r\n]+\]:[ \t]*[!-~]+[^\r\n。]*(?![^\r\n])  # a link's definition
+    """,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+# A target is ASCII or a path, which the exception in [別表](軽車両を除く) is not.
+_TARGET = r"(?:\((?=[ -(*-~]*\)|[^)。]*[/#.])(?:[^()\n]|\([^()\n]*\)){0,2000}\)|\[[ -Z^-~]*\])"
 _MARKUP = re.compile(
     rf"""(?<!\\)(?:
         <(r[tp])>[^<]*(?:</\1>)?                             # a ruby's reading
       | </?[A-Za-z][A-Za-z0-9]*(?:\s[^<>]*)?/?>              # a tag
       | !\[[^\[\]]*\]{_TARGET} | \[\^[^\[\]]+\]:?            # an image, a footnote mark
       | \[(?=[^\[\]]*\]{_TARGET}) | \]{_TARGET}              # around a link's words
-      | ~~[^~]+~~                                            # struck out, so no longer the rule
+      | (?<!\d)~~[^~]+~~                                     # struck out, so no longer the rule
       | (?<![\d*])\*+(?![\s*]) | (?<![\s*])\*+(?![\d*]) | \*\*+ | `+
       | (?<![A-Za-z0-9_])_+(?![\s_]) | (?<![\s_])_+(?![A-Za-z0-9_])
       | \\(?=[!-/:-@\[-`{{-~]|$)
     )""",
     re.VERBOSE,
 )
-_BREAK = re.compile(r"<br\s*/?>", re.I)
+_BREAK = re.compile(r"<br\s*/?>|</(?:t[dh]|li|p)>", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_BAR = re.compile(r"(?<!\\)\||^|$")
+_BAR = re.compile(r"(?<!\\)\|")
 
 
 def _inline(text: Text) -> Text:
@@ -50,8 +57,9 @@ def _content(line: Text, content: str) -> Text:
 
 def _cells(line: Text) -> list[Text]:
     line = line[len(line) - len(line.plain.lstrip("> \t")) :].strip()
-    bars = [(0, 0), *(bar.span() for bar in _BAR.finditer(line.plain)), (len(line), len(line))]
-    return [_inline(line[a:b]) for (_, a), (b, _) in pairwise(bars) if a < b]
+    bars = [-1, *(bar.start() for bar in _BAR.finditer(line.plain)), len(line)]
+    cells = [_inline(line[start + 1 : end]) for start, end in pairwise(bars)]
+    return cells[line.plain.startswith("|") :]
 
 
 def blocks(source: str) -> Iterator[Block]:
@@ -59,13 +67,17 @@ def blocks(source: str) -> Iterator[Block]:
     lines = lines_of(source)
     depth, bullet = 0, ""
     headers: list[Text] | None = None
-    for token, following in pairwise(_PARSER.parse(source)):
+    for token, following in pairwise([*_PARSER.parse(source), Token("end", "", 0)]):
         first = token.map[0] if token.map else 0
         match token.type:
             case "list_item_open":
                 depth, bullet = depth + 1, token.info + token.markup
             case "list_item_close":
                 depth, bullet = depth - 1, ""
+            case "fence" if token.info.strip() in ("", "text", "txt"):  # pasted text, not code
+                yield from paragraphs(
+                    lines[first + 1 : first + 1 + token.content.rstrip("\n").count("\n") + 1]
+                )
             case "table_open":
                 headers = None
             case "tr_open" if headers is None:
@@ -76,7 +88,10 @@ def blocks(source: str) -> Iterator[Block]:
                 contents = enumerate(following.content.split("\n"), first)
                 parts = [_content(lines[number], content) for number, content in contents]
                 # A sentence above a rule of dashes is not meant as a heading.
-                if token.type == "heading_open" and not following.content.endswith("。"):
+                if token.type == "heading_open" and not (
+                    (token.markup == "-" and is_sentence(following.content))
+                    or following.content.endswith("。")
+                ):
                     yield Heading(int(token.tag[1]), Text.join(parts, "\n"))
                 else:
                     yield Paragraph(parts, bullet, depth)

@@ -25,7 +25,7 @@ class OpenList(NamedTuple):
 
 def _restarts(marker: str, previous: str) -> bool:
     """Whether a number is the first of a list. イ is, in イロハ, but not after ア."""
-    number = marker.strip("().")
+    number = marker.strip("().、,")
     return number in ("1", "一", "ア", "a") or (number == "イ" and "ア" not in previous)
 
 
@@ -34,15 +34,22 @@ class Outline:
         self.headings: dict[int, str] = {}
         self.lists: list[OpenList] = []
         self.previous: int | None = None
+        self.introduction: tuple[int, int] | None = None
+        """The level of those subheadings, and the block before the first."""
 
     @property
     def section(self) -> tuple[str, ...]:
         return tuple(self.headings.values())
 
     def enter(self, level: int, title: str) -> None:
+        # A lead-in holds for the lists under the subheadings that follow it at once.
+        if self.previous is not None and not self.lists and level > max(self.headings, default=0):
+            self.introduction = level, self.previous
+        elif self.introduction and level < self.introduction[0]:
+            self.introduction = None
         self.headings = {n: text for n, text in self.headings.items() if n < level}
         self.headings[level] = title
-        self.lists, self.previous = [], None
+        self.lists, self.previous = [], self.introduction[1] if self.introduction else None
 
     def place(self, item: Item) -> int | None:
         """The item's parent: its list's, or for a new list the block before it."""
@@ -51,6 +58,8 @@ class Outline:
             if ARTICLE in self.headings:
                 self.headings.pop(CAPTION, None)
             self.enter(ARTICLE, item.marker)
+            return None
+        if item.style == "note":
             return None
         if not item.style:
             # Numbers may carry on after a paragraph; bullets start anew.
@@ -67,8 +76,8 @@ class Outline:
                     parent = opened.parent
                 break
         else:
-            # A statute's second paragraph, whose first has no number, or a note.
-            if item.style == "note" or (item.style == "digit" and not _restarts(item.marker, "")):
+            # A statute's second paragraph, whose first has no number.
+            if item.style == "digit" and not _restarts(item.marker, ""):
                 self.lists, parent = [], None
         self.lists.append(OpenList(item.style, item.depth, parent, item.marker))
         return parent
@@ -98,4 +107,5 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence]:
             marker = "" if part.style == "article" else part.marker
             for text in split_sentences(part.text):
                 yield Sentence(text, number, parent, outline.section, marker)
-            outline.previous = number
+            if part.style != "note":
+                outline.previous = number

@@ -25,12 +25,12 @@ class Source:
 
 
 def _source(path: Path, relative: Path) -> Source:
-    if path.exists() and suffix_of(path) not in READERS:
+    if os.path.exists(path) and suffix_of(path) not in READERS:
         raise KgbuildError(
             f"{path}: kgbuild does not read {path.suffix} files. "
             f"Save the text as one of {' '.join(READERS)}."
         )
-    if not str(path).isprintable() and any("\ud800" <= c <= "\udfff" for c in str(path)):
+    if any("\ud800" <= c <= "\udfff" for c in str(path)):
         raise KgbuildError(f"{str(path)!a}: the name is not valid UTF-8. Rename the file.")
     return Source(path, relative, len(read_text(path)))
 
@@ -39,22 +39,24 @@ def _visible_files(folder: Path, problems: list[str]) -> Iterator[Path]:
     def note(error: OSError) -> None:
         problems.append(f"{error.filename}: cannot be read ({error.strerror}). Check the path.")
 
-    for parent, folders, names in os.walk(folder, onerror=note):
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=note, followlinks=True):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        if "store.json" in names:
+        if "store.json" in names or os.path.realpath(parent) in seen:
             folders.clear()
         else:
+            seen.add(os.path.realpath(parent))
             yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
 def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
     """The readable files, and a message for each other one in a folder. A file that was
     named by itself must be readable."""
-    sources: dict[Path, Source] = {}
+    sources: dict[str, Source] = {}
     fatal: list[str] = []
     failed: list[str] = []
     for given in paths:
-        if given.is_dir():
+        if os.path.isdir(given):
             found = list(_visible_files(given, failed))
             files = {p: p.relative_to(given) for p in found if p.suffix.lower() in READERS}
             if not files:
@@ -67,7 +69,7 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
             files = {given: Path(given.name)}
         for path, relative in files.items():
             try:
-                sources.setdefault(path.resolve(), _source(path, relative))
+                sources.setdefault(os.path.realpath(path), _source(path, relative))
             except KgbuildError as error:
                 (fatal if path == given else failed).append(str(error))
     if fatal or not sources:

@@ -11,6 +11,8 @@ from kgbuild.store.manifest import read_manifest
 def open_index(folder: Path) -> pyoxigraph.Store:
     """The last finished build. It stays readable while, and after, the next one runs."""
     index = read_manifest(folder).index
+    if not index:
+        raise KgbuildError(f"{folder}: no build has finished here yet. Run `kgbuild build PATH`.")
     while True:
         try:
             return pyoxigraph.Store.read_only(str(folder / index))

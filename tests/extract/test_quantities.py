@@ -1,6 +1,10 @@
 import pytest
 
 CASES = {
+    "30 km/h 以下で走る。": "<= 30 km/h",
+    "18 歳未満の者": "< 18 a",
+    "Keep at least 1.5 metres away, at 20 mph or less, for twenty-five minutes.": ">= 1.5 m, <= 20 [mi_i]/h, = 25 min",
+    "Loads between 2 and 3.5 tonnes follow Rule 12 after 7 pm.": ">= 2 t, <= 3.5 t",
     "橋から三十メートル以内に止めない。": "<= 30 m",
     "幅が三・五メートル未満の道": "< 3.5 m",
     "時速８０キロを超えて走らない。": "> 80 km/h",

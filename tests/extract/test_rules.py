@@ -19,6 +19,15 @@ CASES = {
     "夜間の洗濯はご遠慮ください。": ["discouragement 洗濯"],
     "薬品は、流しに捨てないこと。": ["prohibition 捨てる objects=薬品"],
     "車は、追越しも転回もしてはならない。": ["prohibition 追越し", "prohibition 転回"],
+    "飲酒運転は絶対にやめましょう。": ["discouragement 飲酒運転"],
+    "書類の持ち出しは、これを禁止する。": ["prohibition 持ち出し objects=書類"],
+    "関係者以外の立ち入りを禁止します。": ["prohibition 立ち入り exceptions=関係者"],
+    "積荷は3メートルより高くしてはならない。": ["prohibition 高くする"],
+    "酒を販売してはならず、提供してもならない。": [
+        "prohibition 販売",
+        "prohibition 提供 objects=酒",
+    ],
+    "𠮷田さんの車は止まらなければならない。": ["obligation 止まる subjects=𠮷田さんの車"],
     # No rule
     "雨の日は、車が滑ることがあります。": [],
     "看板には「入ってはいけません」と書いてある。": [],
@@ -69,7 +78,18 @@ CASES = {
     "第一条　車は、停車してはならない。\n２　前項の規定は、次の場合には、適用しない。\n一　故障したとき。": [
         "prohibition 停車 exceptions=故障したとき"
     ],
+    "車は駐車してはならない。\n（緊急車両を除く）": ["prohibition 駐車 exceptions=緊急車両"],
     # Lists
+    "次の行為をしてはならない。\n①はみ出して駐車すること。\n※二輪車も同じ。\n②喫煙しないこと。": [
+        "prohibition 駐車",
+        "prohibition 喫煙",
+    ],
+    "次の行為をしてはならない。\n\n## 屋内\n\n1、喫煙\n\n## 屋外\n\n◎飲酒すること。": [
+        "prohibition 喫煙",
+        "prohibition 飲酒",
+    ],
+    "【禁止事項】\n・喫煙すること。\n・花火": ["prohibition 喫煙", "prohibition 花火"],
+    "禁止事項\n・喫煙すること。": ["prohibition 喫煙"],
     "車は、次の場所で駐車してはならない。\n\n- 橋\n- トンネル（待避所を除く。）": [
         "prohibition 駐車 subjects=車 places=橋 exceptions=",
         "prohibition 駐車 subjects=車 places=トンネル exceptions=待避所",
@@ -85,6 +105,27 @@ CASES = {
     "車は、停車することができる。\n\n(1) 左端に沿うこと。": ["permission 停車", "obligation 沿う"],
     "| 信号 | 意味 |\n|---|---|\n| 赤 | 船は、入港してはならないこと。 |": [
         "prohibition 入港 subjects=船 conditions=赤"
+    ],
+    # English
+    "Riders who carry loads mustn't overtake or turn on a bridge unless directed.": [
+        "prohibition overtake subjects=rider places=bridge exceptions=directed",
+        "prohibition turn subjects=rider places=bridge exceptions=directed",
+    ],
+    "No person shall moor a boat in the channel.": [
+        "prohibition moor subjects=person objects=boat"
+    ],
+    "Helmets must be worn by all visitors.": ["obligation wear subjects=visitor objects=helmet"],
+    "Smoking in the workshop is not permitted.": ["prohibition smoke places=workshop"],
+    "It is illegal for a tenant to sublet the flat.": ["prohibition sublet subjects=tenant"],
+    "If you have to stop, avoid blocking the gate.": ["discouragement block objects=gate"],
+    "Smoke alarms can fail, and you may need a spare.": [],
+    "Guests should not:\n\n- feed the animals\n- light fires": [
+        "discouragement feed subjects=guest",
+        "discouragement light",
+    ],
+    "You must not park on\n\n- a bridge\n- a pavement, except in an emergency": [
+        "prohibition park places=bridge exceptions=",
+        "prohibition park places=pavement",
     ],
 }
 
@@ -109,9 +150,14 @@ def test_a_long_sentence_is_read_to_its_end(facts_of):
 
 PIECES = "車 運転者 は を に の で が 、 。 ( ) 「 」 とき 次の 停止 し て ない てはならない ましょう こと ただし 30 m 以内 又は など とは をいう \n\n- | a 第一条"
 
+WORDS = "you drivers must not may be stop park parked the a on in of to and or , . : ; ( ) if unless who is no such as 30 m following do never means for illegal avoid \n\n-"
 
-@settings(max_examples=150)
-@given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=25).map("".join))
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(PIECES.split(" ")), max_size=25).map("".join)
+    | st.lists(st.sampled_from(WORDS.split(" ")), max_size=20).map(" ".join)
+)
 def test_any_text_gives_facts_inside_it(facts_of, text):
     for facts in facts_of(text):
         spans = [*(t.term for t in facts.tags), *(r.action for r in facts.rules), *facts.quantities]

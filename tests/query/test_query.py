@@ -63,9 +63,23 @@ def test_bindings_filter(sample):
     )
 
 
+def test_binding_an_optional_variable_invents_nothing(graph_of):
+    graph = graph_of("車は、トンネルで追い越しをしてはならない。高さ3mの橋で停車してはならない。")
+    assert {row["action"] for row in graph.query("forbidden", subject="車")} == {"追い越し"}
+    assert not graph.query("forbidden", subject="歩行者")
+    assert (
+        len(graph.query("rules", action="追越し"))
+        == len(graph.query("quantities", value="３.0"))
+        == 1
+    )
+    assert graph.query("ASK { { ?q kg:value ?v FILTER(?v<?max&&?v>1) } }", max=5)
+    with pytest.raises(KgbuildError, match="cannot be bound"):
+        graph.query("places", prohibitions=1)
+
+
 def test_bindings_are_values_and_never_code(sample):
     query = "SELECT ?x { BIND(STR(?v) AS ?x) }"
-    for value in ['" } ASK { "', "a\\u0022b", "1 } #"]:
+    for value in ['" } ASK {', "a\\u0022b", "1 } #"]:
         assert list(sample.query(query, v=value)) == [{"x": value}]
     assert sample.query("ASK { ?term rdfs:label ?label }", term=":駐車", label="駐車")
     with pytest.raises(KgbuildError, match=r"no variable \?plase"):
@@ -77,6 +91,7 @@ def test_bindings_are_values_and_never_code(sample):
     [
         ("SELECT * { ?s ?p }", "not a valid SPARQL query"),
         ("INSERT DATA { :a :b :c }", "Only SELECT"),
+        ("SELECT ?s { ?s ?p ?o FILTER(kg:foo(?o)) }", "failed"),
         ("rulez", "named queries are"),
         ("SELECT * { service<urn:nowhere>{ ?s ?p ?o } }", "uses SERVICE"),
         ("SELECT * { SERVICE SILENT <urn:nowhere> { ?s ?p ?o } }", "uses SERVICE"),

@@ -34,6 +34,14 @@ def plain(text, name="a.md"):
         ("次の場所で止まる。\n・橋\n・坂道", "次の場所で止まる。|橋|坂道"),
         ("次の場所で止まる。\n(1) 橋\n(2) 坂道", "次の場所で止まる。|橋|坂道"),
         ("幅が\n1.5メートルの道を通る。", "幅が1.5メートルの道を通る。"),
+        ("大型\n自動車は止まる。", "大型自動車は止まる。"),
+        ("走らないでください\n傘は畳みましょう。", "走らないでください|傘は畳みましょう。"),
+        ("■喫煙してはならない\n■入ってはいけません", "喫煙してはならない|入ってはいけません"),
+        ("第1条（目的）車は止まる。", "車は止まる。"),
+        (
+            "[注意]: 止まる。[別表](車を除く。)に従う。",
+            "[注意]: 止まる。|[別表](車を除く。)に従う。",
+        ),
         ("ﾌﾞﾚｰｷと⑩と３０㎞", "ブレーキと10と30km"),
         ("⾞両と⻘信号と⻩色", "車両と青信号と黄色"),
         ("車は，止まる．人は\u200b歩く．", "車は、止まる。|人は歩く。"),
@@ -53,13 +61,20 @@ def test_sentences(text, expected, name, newline):
         "---\ntitle: 規則\n---\n\n徐行する。",
         "<!-- 注。\n\n注。 -->\n徐行する。",
         "> 徐行~~しない~~する。",
-        "```\n止まる。\n```\n    徐行する。",
+        "```python\n止まる。\n```\n    徐行する。",
         "徐行&#12377;る。[^1]",
         "徐行する。\n---",
     ],
 )
 def test_markup_is_invisible(text):
     assert plain(text) == ["徐行する。"]
+
+
+@pytest.mark.parametrize(
+    "text", ["`<!--` を見る。\n\n徐行する。", "```\n徐行する。", "---\n徐行する。\n---"]
+)
+def test_what_only_looks_like_markup_is_kept(text):
+    assert plain(text)[-1] == "徐行する。"
 
 
 def test_offsets_are_code_points_of_the_source():
@@ -85,7 +100,7 @@ def test_sections_and_nested_lists():
 
 
 def test_rows_keep_their_headers():
-    [row] = parse("| 車 | 備考 | 速度 |\n|---|---|---|\n| バス | | ６０ |", "a.md").sentences
+    [row] = parse("| 車 | 備考 | 速度 |\n|---|---|---|\n| バス || ６０ |", "a.md").sentences
     cells = [(cell.header, row.text.plain[cell.start : cell.end]) for cell in row.cells]
     assert cells == [("車", "バス"), ("速度", "60")]
 

@@ -41,6 +41,24 @@ def test_a_namesake_from_another_folder_replaces_nothing(build, tmp_path, monkey
     monkeypatch.chdir("other")
     Path("a.txt").write_text(STOP, "utf-8")
     assert {action for _, action in rules(build("a.txt", tmp_path / "kg"))} == {"駐車", "停止"}
+    assert rules(kgbuild.remove("a.txt", tmp_path / "kg")) == [("a.txt", "駐車")]
+
+
+def test_a_folder_is_removed_whole_and_a_vanished_file_is_named(build, caplog):
+    build(".")
+    Path("a.txt").unlink()
+    assert len(rules(build("."))) == 3
+    assert "a.txt is gone" in caplog.text
+    assert rules(kgbuild.remove(".")) == []
+
+
+def test_a_store_without_its_manifest_is_left_alone(build):
+    build("a.txt")
+    Path("kg/store.json").unlink()
+    before = snapshot()
+    with pytest.raises(KgbuildError, match="not a kgbuild store"):
+        build("b.txt")
+    assert snapshot() == before
 
 
 def test_the_order_of_documents_does_not_show(build):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from kgbuild.annotation import Phrase, Term
 from kgbuild.document import Sentence
-from kgbuild.extract.draft import Parts, Reading
+from kgbuild.extract.draft import Draft, KindOf, Parts, Reading
 from kgbuild.extract.japanese import taxonomy
 from kgbuild.extract.japanese.arguments import announces, is_narrowed, limits
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.clauses import drafts
-from kgbuild.extract.japanese.parse import KindOf, Parse
+from kgbuild.extract.japanese.parse import Parse
 from kgbuild.extract.japanese.quantities import quantities
 from kgbuild.extract.japanese.tree import conjuncts, is_condition
 from kgbuild.language import ja
@@ -57,6 +57,10 @@ class Japanese:
         is_value = any(q.start < end and start < q.end for q in self.quantities)
         return Term(start, end, self.sentence.text.between(start, end)) if is_value else None
 
+    def nouns(self) -> Iterator[Term]:
+        for parse in self.parses:
+            yield from filter(None, (parse.bare(c) for c in parse.chunks if c.part == "noun"))
+
     def read(self) -> Reading:
         text = self.sentence.text
         reading = Reading(phrase=Phrase(*text.span(), text.plain.removesuffix("。")))
@@ -81,13 +85,16 @@ class Japanese:
         """What the sentence does for its neighbours."""
         text, root = parse.text.plain, parse.chunks[-1]
         reading.is_lead_in = announces(root) or text.endswith(":")
-        reading.is_command = "command" in root.ending.marks and text.endswith("。")
+        if "command" in root.ending.marks and text.endswith("。"):
+            reading.default = "obligation"
         reading.is_case = is_condition(root) and not root.particle
         reading.needs_all = any(word in text for word in ja.words("all_of"))
         reading.continues = text.startswith((*_PROVISO, *ja.words("continuers")))
         reading.lists_kinds_of = taxonomy.lists_kinds_of(parse)
         if root.part == "noun" and not reading.is_case:
             reading.nouns = list(_nouns(parse, root))
+            reading.acts = [Draft(t, None, False, parts) for ts, parts in reading.nouns for t in ts]
+        self._read_bans(parse, reading)
         opener, paragraph = _OPENER.match(text), _PREVIOUS_PARAGRAPH.match(text)
         start = found.end() if (found := opener or paragraph) else 0
         if (waiver := _WAIVER.search(text)) and start < waiver.start():
@@ -98,6 +105,22 @@ class Japanese:
                 reading.waives_paragraph = bool(paragraph)
         elif text.startswith(_PROVISO) or (opener and _relaxes(reading)):
             reading.waives = parse.phrase(start, len(text.removesuffix("。")))
+
+    def _read_bans(self, parse: Parse, reading: Reading) -> None:
+        """A title such as 禁止事項 is a lead-in, whether a heading or a line of its own."""
+        if _is_ban_title(parse.text.plain):
+            nothing = Term(*parse.text.span(), "")
+            reading.drafts, reading.is_lead_in = (
+                [Draft(nothing, "prohibition", False, Parts(), "action", True)],
+                True,
+            )
+        elif self.sentence.marker and any(map(_is_ban_title, self.sentence.section[-1:])):
+            reading.default = "prohibition"
+            reading.drafts += reading.acts
+
+
+def _is_ban_title(text: str) -> bool:
+    return text.rstrip(")】:").endswith(ja.words("ban_titles"))
 
 
 def _nouns(parse: Parse, root: Chunk) -> Iterator[tuple[list[Term], Parts]]:

@@ -61,7 +61,7 @@ def role_of(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     if chunk.is_predicate:
         if chunk.joint in ("reason", "but"):
             return ""
-        return "conditions" if chunk.joint == "condition" else "manners"
+        return "conditions" if chunk.joint in ("condition", "modifier") else "manners"
     if (
         chunk.part == "noun"
         and not chunk.particle
@@ -70,8 +70,11 @@ def role_of(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
         return ""  # an item's number inside a table cell
     if chunk.part != "noun":
         return "manners"
-    if chunk.case.endswith("の") and "nominal" in verb.ending.marks:  # 廊下での喫煙は禁止です
-        return "places" if chunk.kind == "Place" or chunk.case != "の" else "objects"
+    is_modifier = chunk.case.endswith("の") and not chunk.case.startswith(_EXCEPTING)
+    if is_modifier and "nominal" in verb.ending.marks:  # 廊下での喫煙は禁止です
+        return {"Place": "places", "Time": "times"}.get(
+            chunk.kind, "objects" if chunk.case == "の" else "places"
+        )
     case = chunk.case[:-1] if is_topic(chunk) else chunk.case
     unless = chunk.label in ("限り", "かぎり") and any(
         c.ending.negated or c.label == "ない" for c in chunk.children

@@ -16,7 +16,7 @@ _LIGHT_VERBS = ja.words("light_verbs")
 _STATIVE = ja.words("stative_verbs")
 _TECHNICAL = ja.words("technical_verbs")
 _MATTERS = ja.words("matters")
-_DUTIES = ("obligation", "recommendation", None)
+_DUTIES = ("obligation", "recommendation")
 
 
 @dataclass
@@ -54,7 +54,9 @@ def _governed(verb: Chunk, outer: Clause) -> Clause | None:
     # 酒を飲んで運転してはならない forbids the two together; 確認し、徐行する asks for each.
     if verb.joint == "then" and not verb.comma and (outer.negated or outer.modality not in _DUTIES):
         return None
-    if outer.modality in _DUTIES or (verb.joint == "and" and outer.modality != "prohibition"):
+    if outer.modality in (*_DUTIES, None) or (
+        verb.joint == "and" and outer.modality != "prohibition"
+    ):
         return replace(outer, verb=verb, negated=ending.negated, is_choice=False)
     return replace(outer, verb=verb) if verb.conjunction else None
 
@@ -174,7 +176,7 @@ def _drafts(
         limits(parse, root.stop - 1, len(parse.text)),
     )
     if "effort" in root.ending.marks:
-        draft.parts.manners.append(parse.phrase(root.end, root.stop))
+        draft.parts.manners.append(parse.phrase(root.start, root.stop))
     for chunk, role in dependents:
         if announces(chunk):
             is_matter = chunk.label in _MATTERS and role in ("objects", "manners")

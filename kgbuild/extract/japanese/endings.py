@@ -7,9 +7,10 @@ from typing import cast, get_args
 
 from kgbuild.annotation import Modality
 from kgbuild.language import ja
-from kgbuild.language.words import Word, split_words
+from kgbuild.language.words import Word, phrase_end, split_words
 
-_LONGEST = 12
+_LONGEST = 14
+_FILLERS = ja.words("fillers")
 _SOUND_CHANGES = {"だり": "たり", "ちゃ": "ては", "じゃ": "では", "いい": "良い"}
 
 
@@ -72,7 +73,13 @@ def _matches(
     entries = _entries(name)
     if prefix in entries:
         yield start, entries[prefix]
-    for end, word in enumerate(words[start : start + _LONGEST], start + 1):
+    end = start
+    while end < min(len(words), start + _LONGEST):
+        while prefix.endswith(("は", "を")) and (after := phrase_end(words, end, _FILLERS)):
+            end = after
+        if end == len(words):
+            return
+        word, end = words[end], end + 1
         prefix = (prefix + _token(word)).replace("有るない", "ない")  # ありません
         if prefix in entries:
             yield end, entries[prefix]

@@ -1,14 +1,17 @@
 """A parsed stretch of text, and the terms and phrases that its chunks stand for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
 from kgbuild.annotation import Phrase, Term
-from kgbuild.extract.japanese.brackets import REFERENCE, take_asides, words_and_quotes
-from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, Chunk, split_chunks
+from kgbuild.extract.asides import take_asides
+from kgbuild.extract.draft import KindOf
+from kgbuild.extract.japanese.chunker import split_chunks
+from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, Chunk
 from kgbuild.extract.japanese.tree import attach, conjuncts, is_condition
+from kgbuild.extract.japanese.words import REFERENCE, grammar_words
 from kgbuild.language import ja
 from kgbuild.language.words import Word
 from kgbuild.text import Text
@@ -22,9 +25,6 @@ _NO_OWNERS = (*CONDITION_NOUNS, *ja.words("purpose_nouns"), "よう")
 _KINDS = ja.table("kinds")
 _LONGEST_LABEL = 40
 _DEEPEST = 4
-
-KindOf = Callable[[Term], tuple[str, str]]
-"""A term's top class by the ontology, and by the model. Either may be empty."""
 
 
 def _is_name(words: list[Word], number: int) -> bool:
@@ -44,7 +44,7 @@ class Parse:
     def of(cls, text: Text, kind_of: KindOf, depth: int = 0) -> "Parse":
         main, asides = take_asides(text) if depth < _DEEPEST else (text, [])
         inner = [(at, cls.of(aside, kind_of, depth + 1)) for at, aside in asides if aside]
-        parse = cls(main, split_chunks(words_and_quotes(main.plain)), inner, kind_of)
+        parse = cls(main, split_chunks(grammar_words(main.plain)), inner, kind_of)
         for chunk in parse.chunks:
             if chunk.part == "noun":
                 chunk.kind = parse._kind(chunk)
@@ -109,7 +109,11 @@ class Parse:
         if len(words) > 1 and words[-1].text in _INSIDE and not whole and chunk.kind == "Place":
             words = words[:-1] if words[-1].start - words[0].start > 1 else words
         label = "".join(word.text for word in words)
-        if not label or label in FORMAL_NOUNS or all(w.pos.startswith("名詞-数詞") for w in words):
+        if (
+            not label
+            or label in FORMAL_NOUNS
+            or all(w.pos.startswith(("名詞-数詞", "補助記号")) for w in words)
+        ):
             return None
         if len(label) > _LONGEST_LABEL and any(word.pos.startswith("名詞-引用") for word in words):
             return None
@@ -155,7 +159,11 @@ class Parse:
             return [head] if head else []
         owner, terms = owners[-1], []
         # An owner that a clause describes cannot stand without it: 明るい色の衣服.
-        if owner.label in _PERSONS or any(child.is_predicate for child in owner.children):
+        if (
+            owner.label in _PERSONS
+            or owner.is_numeric
+            or any(child.is_predicate for child in owner.children)
+        ):
             return [head]
         for member in conjuncts(owner):
             for term in self.own_terms(member, depth + 1):

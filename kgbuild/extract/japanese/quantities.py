@@ -27,7 +27,8 @@ _QUANTITY = re.compile(
     f"(?P<rate>{_any(_RATES)})? ?(?:約|おおむね)?(?<![{_DIGITS}第数何])"
     "(?P<minus>(?<![0-9])[-−]|マイナス|零下)?"
     f"(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})?(?:[~〜-]|から|ないし)(?:{_any(_RATES)})?)?"
-    f"(?P<number>{_NUMBER}) ?(?P<unit>{_UNIT})?(?P<half>半)?(?P<comparator>{_any(_COMPARATORS)})?"
+    f"(?P<number>{_NUMBER}) ?(?P<unit>{_UNIT})?(?P<half>半)?"
+    f"(?: ?(?P<comparator>{_any(_COMPARATORS)}))?"
 )
 # Dates, times of day and fractions look like quantities.
 _NO_QUANTITY = re.compile(

@@ -241,7 +241,9 @@ def _head(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> Chunk | None:
         stative = stative or "state" in following.ending.marks or following.ending.negated
         if chunk.case == "の" and following.is_predicate and (stative or chunk.kind == "Agent"):
             return following
-        nouns = [c for c in candidates if c.part == "noun" or "nominal" in c.ending.marks]
+        nouns = [
+            c for c in candidates if c.part == "noun" or c.ending.marks & {"nominal", "copula"}
+        ]
         noun = _first(nouns, bool)
         # 通行するほかの車: a clause passes over a pointer or a number.
         is_slight = (

@@ -1,16 +1,13 @@
-"""Takes bracketed asides out of a sentence, so that its grammar shows."""
+"""Mends Sudachi's words where the grammar needs other units."""
 
 import re
-from typing import NamedTuple
 
 from kgbuild.language import ja
 from kgbuild.language.words import Word, split_words
-from kgbuild.text import Text
 
 REFERENCE = "名詞-参照-*"
 _BANS = ja.words("bans")
 _IDIOMS = ja.words("idioms")
-_BRACKET = re.compile(r"[()]")
 _VALUE = re.compile("([0-9]+)([a-z]+)")
 _NUMBER = "[0-9〇一二三四五六七八九十百千]+"
 _WHOLE = re.compile(
@@ -18,29 +15,6 @@ _WHOLE = re.compile(
     f"|(?:(?:第{_NUMBER}|[前次同各](?:{_NUMBER})?)[条項号章節](?![件約例目])(?:の{_NUMBER}(?![0-9]))*)+"
     "(?:本文|ただし書|前段|後段|[イロハニホヘ](?![ァ-ー]))?"
 )
-
-
-class Aside(NamedTuple):
-    at: int
-    """Where it stood in the text that remains."""
-    text: Text
-
-
-def take_asides(text: Text) -> tuple[Text, list[Aside]]:
-    """An unclosed bracket is left as it is."""
-    kept: list[Text] = []
-    asides = []
-    done = depth = opened = length = 0
-    for bracket in _BRACKET.finditer(text.plain):
-        if bracket[0] == "(":
-            opened = opened if depth else bracket.start()
-            depth += 1
-        elif depth and not (depth := depth - 1):
-            kept.append(text[done:opened])
-            length += opened - done
-            asides.append(Aside(length, text[opened + 1 : bracket.start()]))
-            done = bracket.end()
-    return Text.join([*kept, text[done:]]), asides
 
 
 def _noun(start: int, end: int, text: str, pos: str) -> Word:
@@ -52,12 +26,12 @@ def _shortest(word: Word) -> list[Word]:
     return [p._replace(start=word.start + p.start, end=word.start + p.end) for p in parts]
 
 
-def words_and_quotes(text: str) -> list[Word]:
+def grammar_words(text: str) -> list[Word]:
     """The words of `text`. A quotation, a reference to an article and an idiom are one each."""
     wholes = {whole.start(): whole for whole in _WHOLE.finditer(text)}
     words: list[Word] = []
     for word in split_words(text, longest=True):
-        if words and word.start < words[-1].end:
+        if (words and word.start < words[-1].end) or word.text in "[]【】〔〕":
             continue
         if whole := wholes.get(word.start):
             name, pos = (whole[0][1:-1], "名詞-引用-*") if whole["quote"] else (whole[0], REFERENCE)
@@ -66,6 +40,8 @@ def words_and_quotes(text: str) -> list[Word]:
             start, before = words[-2].start, text[words[-2].start : word.start]
             forms = {name: before + getattr(word, name) for name in ("text", "lemma", "normal")}
             words[-2:] = [Word(start, word.end, pos=word.pos, form=word.form, **forms)]
+        elif word.pos.startswith("補助記号") and word.text.isalpha():  # a rare kanji, such as 𠮷
+            words.append(_noun(word.start, word.end, word.text, "名詞-固有名詞-一般"))
         elif value := _VALUE.fullmatch(word.text):  # Sudachi knows 3m as a company.
             words.append(_noun(word.start, word.start + value.end(1), value[1], "名詞-数詞-*"))
             words.append(_noun(words[-1].end, word.end, value[2], "名詞-普通名詞-助数詞可能"))
