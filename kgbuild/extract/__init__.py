@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from kgbuild.annotation import Facts, Tag, Term
+from kgbuild.annotation import Facts, Relation, Tag, Term
 from kgbuild.document import Document, Sentence
 from kgbuild.extract.draft import Reading
 from kgbuild.extract.english import English
 from kgbuild.extract.japanese import Japanese
-from kgbuild.extract.relations import relations_of
+from kgbuild.extract.relations import MarkupGraph, tie_to_rules
 from kgbuild.extract.rules import join, rules_of
+from kgbuild.language.compounds import is_noun
 from kgbuild.language.script import language_of
 from kgbuild.markup import Markup
 from kgbuild.ontology import Ontology
 from kgbuild.pipeline import Scheme
 
+_THINGS = ("Agent", "Mover", "Artifact", "Place", "Information")
 GUESS = 0.4
 """The confidence from which a type may guide the grammar, which is less than a parent needs."""
 
@@ -32,8 +34,7 @@ class Grammar(Protocol):
 
 class _Analysis(NamedTuple):
     reading: Reading
-    terms: list[Term | None]
-    """For each of the model's mentions."""
+    relations: list[Relation]
     tags: tuple[Tag, ...]
 
 
@@ -66,7 +67,10 @@ def _analyse(sentence: Sentence, markup: Markup, scheme: Scheme, ontology: Ontol
     for term in grammar.nouns():
         if term.end not in tagged and (kind := ontology.named(term.label)):
             tags[term] = Tag(term, kind)
-    return _Analysis(grammar.read(), terms, tuple(tags.values()))
+    kinds = {t: ontology.kind(ontology.named(t.label) or tag.type) for t, tag in tags.items()}
+    things = {term for term, kind in kinds.items() if kind in _THINGS and is_noun(term.label)}
+    relations = MarkupGraph(markup, terms, things, scheme).relations(sentence.text)
+    return _Analysis(grammar.read(), list(relations), tuple(tags.values()))
 
 
 def annotate(
@@ -77,7 +81,7 @@ def annotate(
     analyses = [_analyse(sentence, markup, scheme, ontology) for sentence, markup in pairs]
     nodes = join(document.sentences, [analysis.reading for analysis in analyses])
     facts = []
-    for node, markup, (reading, terms, tags) in zip(nodes, markups, analyses, strict=True):
+    for node, (reading, relations, tags) in zip(nodes, analyses, strict=True):
         text, rules = node.sentence.text, rules_of(node, nodes)
         facts.append(
             Facts(
@@ -86,7 +90,7 @@ def annotate(
                 section=node.sentence.section,
                 lead_in=node.lead.position if node.lead else None,
                 tags=tags,
-                relations=relations_of(markup, terms, text, rules, scheme),
+                relations=tie_to_rules(relations, rules),
                 rules=rules,
                 quantities=tuple(reading.quantities),
                 subclasses=tuple(reading.subclasses),

@@ -21,11 +21,14 @@ def _same(a: Term, b: Term) -> bool:
     return a.start < b.end and b.start < a.end
 
 
-class _Graph:
-    """A sentence's mentions and links. `terms` has None for each relation word."""
+class MarkupGraph:
+    """A sentence's mentions and links. `terms` has None for each relation word, and `things`
+    are the terms that name no action."""
 
-    def __init__(self, markup: Markup, terms: Sequence[Term | None], scheme: Scheme) -> None:
-        self.markup, self.terms, self.scheme = markup, terms, scheme
+    def __init__(
+        self, markup: Markup, terms: Sequence[Term | None], things: set[Term], scheme: Scheme
+    ) -> None:
+        self.markup, self.terms, self.things, self.scheme = markup, terms, things, scheme
         self.links: dict[tuple[int, str], list[Link]] = defaultdict(list)
         for link in markup.links:
             self.links[link.source, link.label].append(link)
@@ -46,6 +49,9 @@ class _Graph:
             range_ = tuple(term for term in range_ if term not in domain)
             action = self.terms[index]
             kind = "act" if action else self.scheme.words.get(mention.label)
+            if action and action in self.things and (domain or range_):
+                # A thing does nothing to its arguments, so the link says only that they belong.
+                kind, domain, range_, action = "related", (action,), domain + range_, None
             if kind and (domain or range_):
                 links = self.links[index, "domain"] + self.links[index, "range"]
                 confidence = min(link.confidence for link in links)
@@ -56,7 +62,7 @@ class _Graph:
         for link in self.markup.links:
             kind = self.scheme.links.get(link.label.lower())
             domain, range_ = _unique(self.resolve(link.source)), _unique(self.resolve(link.target))
-            if kind and domain and range_ and domain != range_:
+            if kind and domain and range_ and domain[0].label != range_[0].label:
                 start, end = (
                     min(t.start for t in domain + range_),
                     max(t.end for t in domain + range_),
@@ -101,10 +107,8 @@ def _in_rules(relation: Relation, rules: Sequence[Rule]) -> Iterator[Relation]:
         yield replace(relation, **{side: rest})
 
 
-def relations_of(
-    markup: Markup, terms: Sequence[Term | None], text: Text, rules: Sequence[Rule], scheme: Scheme
-) -> tuple[Relation, ...]:
-    found = _with_adjuncts(list(_Graph(markup, terms, scheme).relations(text)))
+def tie_to_rules(relations: list[Relation], rules: Sequence[Rule]) -> tuple[Relation, ...]:
+    found = _with_adjuncts(relations)
     acts = [r for r in found if r.action]
     relations = [part for r in found if not r.action for part in _in_rules(r, rules)]
     relations += [

@@ -7,6 +7,7 @@ from kgbuild.annotation import Modality, Phrase, Quantity, Rule, Subclass, Term
 from kgbuild.document import Sentence
 from kgbuild.extract.draft import OPPOSITE, Draft, Parts, Reading
 
+_DEEPEST = 8
 _TERM_PARTS = ("subjects", "objects", "places", "times", "tools")
 
 
@@ -28,7 +29,10 @@ class Node:
 
     @property
     def all_drafts(self) -> list[Draft]:
-        return self.drafts + [draft for item in self.items for draft in item.all_drafts]
+        nodes = [self]
+        for node in nodes:
+            nodes += node.items
+        return [draft for node in nodes for draft in node.drafts]
 
 
 def _settled(draft: Draft, inherited: Modality | None) -> Draft:
@@ -86,8 +90,9 @@ def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
 def _join_item(node: Node, is_first: bool) -> None:
     """Joins a sentence of a list item or table row to the nearest lead-in that makes a rule."""
     lead, reading = node.lead, node.reading
-    while lead and not (lead.drafts or lead.waived or lead.reading.lists_kinds_of):
-        lead = lead.lead
+    for _ in range(_DEEPEST):
+        if lead and not (lead.drafts or lead.waived or lead.reading.lists_kinds_of):
+            lead = lead.lead
     if lead is None:
         return
     if (whole := lead.reading.lists_kinds_of) and reading.phrase:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import networkx as nx
 
 from kgbuild.graph.terms import Concept, Edge, Terms
-from kgbuild.language.compounds import heads, without_etc
+from kgbuild.language.compounds import heads, is_noun, without_etc
 
 CONFIDENT = 0.85
 """The mean confidence that a type needs over all of a term's mentions."""
@@ -32,11 +32,9 @@ def _by_model(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
         votes[name] += round(1000 * confidence)
     for name, vote in votes.most_common(1):
         confidence = vote // len(concept.types) / 1000
-        if (
-            confidence >= CONFIDENT
-            and name in terms.ontology.classes
-            and not without_etc(concept.label)
-        ):
+        # A verb's or a quality's type holds in its sentence only: 落とす is 減速 just with 速度を.
+        is_thing = terms.ontology.kind(name) not in ("", "Quality") and is_noun(concept.label)
+        if confidence >= CONFIDENT and is_thing and not without_etc(concept.label):
             yield Edge(iri, name, "model", concept.sentence, confidence)
 
 

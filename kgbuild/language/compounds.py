@@ -8,7 +8,13 @@ from kgbuild.language.words import split_words
 
 _MISLEADING = ja.words("misleading_prefixes")
 _PREPOSITIONS = (*en.table("openers"), *en.words("particles"), "be", "make", "give", "take", "keep")
+_NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞", "形状詞")
 _RELATIVE = ja.words("relative_places")
+
+
+def is_noun(label: str) -> bool:
+    """Whether a label is one noun or compound, and no verb or phrase."""
+    return all(word.pos.startswith(_NOMINAL) for word in split_words(label))
 
 
 def heads(label: str, language: str) -> Iterator[str]:
@@ -25,15 +31,12 @@ def _english_heads(label: str) -> Iterator[str]:
 
 
 def _japanese_heads(label: str) -> Iterator[str]:
-    words = split_words(label)
-    if not all(word.pos.startswith(("名詞", "接頭辞", "接尾辞-名詞", "形状詞")) for word in words):
-        return
-    for before, word in pairwise(words):
+    for before, word in pairwise(split_words(label) if is_noun(label) else []):
         # 準中型自動車 is no 中型自動車, but it is a 自動車. One character says too little: 乳母車.
         head = label[word.start :]
         misleads = before.text in _MISLEADING or before.pos.startswith("名詞-数詞")
-        is_noun = len(head) > 1 and not word.pos.startswith("接尾辞") and not head.endswith("等")
-        if is_noun and not misleads and head not in _RELATIVE:
+        is_word = len(head) > 1 and not word.pos.startswith("接尾辞") and not head.endswith("等")
+        if is_word and not misleads and head not in _RELATIVE:
             yield head
 
 

@@ -31,8 +31,9 @@ BATCH_PIECES = 1024
 THRESHOLD = 0.5
 LEXICON_WEIGHT = 1.5
 LEXICON_FLOOR = 0.05
-UNSEEN = 0.45
-"""How often a confident type is right for words that never had it in training, on a dev split."""
+_TRUST = {0: 0.45, 1: 0.8}
+"""Scales a type's odds by how often training gave these words that type. The first is the share
+that was right on a dev split; the second allows for labels that the corpus used once, loosely."""
 
 
 @dataclass
@@ -172,7 +173,7 @@ class JointModel:
                         count / LEXICON_FLOOR
                     )
             odds, best = scores.softmax(0).max(0)
-            confidence = odds.item() * (1 if self.types[best] in seen else UNSEEN)
+            confidence = odds.item() * _TRUST.get(seen[self.types[best]], 1)
             yield Mention(words[0].start, words[-1].end, self.types[best], round(confidence, 3))
 
     def _best_links(self, mentions: list[int], odds: Tensor) -> Iterator[Link]:

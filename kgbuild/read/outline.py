@@ -34,6 +34,7 @@ class Outline:
         self.headings: dict[int, str] = {}
         self.lists: list[OpenList] = []
         self.previous: int | None = None
+        self.was_item = False
         self.introduction: tuple[int, int] | None = None
         """The level of those subheadings, and the block before the first."""
 
@@ -72,7 +73,9 @@ class Outline:
             if (opened.style, opened.depth) == (item.style, item.depth):
                 del self.lists[index:]
                 parent = self.previous if _restarts(item.marker, opened.marker) else opened.parent
-                if item.depth and item.marker == opened.marker:  # Markdown allows 1. 1. 1.
+                if item.marker == opened.marker and (
+                    item.depth or self.was_item
+                ):  # Markdown allows 1. 1. 1.
                     parent = opened.parent
                 break
         else:
@@ -108,4 +111,4 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence]:
             for text in split_sentences(part.text):
                 yield Sentence(text, number, parent, outline.section, marker)
             if part.style != "note":
-                outline.previous = number
+                outline.previous, outline.was_item = number, bool(part.style)

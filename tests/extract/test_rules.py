@@ -28,6 +28,7 @@ CASES = {
         "prohibition 提供 objects=酒",
     ],
     "𠮷田さんの車は止まらなければならない。": ["obligation 止まる subjects=𠮷田さんの車"],
+    "柵は、橋に設けられなければならない。": ["obligation 設ける"],
     # No rule
     "雨の日は、車が滑ることがあります。": [],
     "看板には「入ってはいけません」と書いてある。": [],
@@ -118,6 +119,10 @@ CASES = {
     "Smoking in the workshop is not permitted.": ["prohibition smoke places=workshop"],
     "It is illegal for a tenant to sublet the flat.": ["prohibition sublet subjects=tenant"],
     "If you have to stop, avoid blocking the gate.": ["discouragement block objects=gate"],
+    "Ships must not anchor. However, they may anchor in a storm.": [
+        "prohibition anchor",
+        "permission anchor subjects=ship",
+    ],
     "Smoke alarms can fail, and you may need a spare.": [],
     "Guests should not:\n\n- feed the animals\n- light fires": [
         "discouragement feed subjects=guest",

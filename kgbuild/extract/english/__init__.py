@@ -68,6 +68,9 @@ class English:
             reading.drafts += drafts(tokens, start, end, self.kind_of)
         for draft in reading.drafts:
             draft.parts += limits
+        relaxes = any(draft.modality in ("permission", "exemption") for draft in reading.drafts)
+        if relaxes and tokens[0] in ("however", "but"):
+            reading.continues, reading.waives = True, reading.phrase
         if reading.is_lead_in:
             self._announce(reading)
         if not reading.drafts:

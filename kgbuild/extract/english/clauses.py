@@ -160,7 +160,8 @@ class Clause:
         for index, (verb, own) in enumerate(verbs):
             # "stop or park on a bridge unless…": the last verb's phrases serve the others too.
             if own == Parts() and tokens[starts[min(index + 1, len(starts) - 1)] - 1] != "and":
-                own = last
+                is_light = verbs[-1][0].action.label in en.words("light_verbs")  # make a U-turn
+                own = replace(last, objects=[]) if is_light else last
             parts = context + self._with_subject(verb, own) + Parts(exceptions=last.exceptions)
             negated = verb.negated or (
                 verbs[0][0].negated and tokens[starts[index] - 1] not in ("and", "but")
@@ -203,6 +204,7 @@ class Clause:
 
 def drafts(tokens: Tokens, start: int, end: int, kind_of: KindOf) -> Iterator[Draft]:
     """The rules of a stretch between semicolons."""
+    start += 2 * (tokens.is_adverb(start) and tokens[start + 1] == ",")  # "However,"
     anchors = find_anchors(tokens, start, end)
     context = (
         parts_of(tokens, start, anchors[0].subject, kind_of, "manners") if anchors else Parts()

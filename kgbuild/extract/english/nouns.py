@@ -3,9 +3,32 @@
 from collections.abc import Iterator
 
 from kgbuild.annotation import Subclass, Term
-from kgbuild.extract.english.tokens import DETERMINERS, PRONOUNS, Tokens, lemmas, singular
+from kgbuild.extract.english.tokens import (
+    DETERMINERS,
+    PRONOUNS,
+    Tokens,
+    lemmas,
+    singular,
+    verb_form,
+)
+from kgbuild.language import en
 
 _JOINERS = (",", "and", "or", "nor")
+_VERBS = (*en.words("verbs"), "avoid")
+_BEFORE_VERBS = (
+    "must",
+    "shall",
+    "should",
+    "may",
+    "can",
+    "will",
+    "not",
+    "never",
+    "always",
+    "you",
+    "they",
+    "who",
+)
 _EXAMPLES = ("such as", "including")
 _INCLUDES = ("includes", "include")
 _KINDS = ("kind", "type", "form", "class")
@@ -22,7 +45,7 @@ def _continues(tokens: Tokens, start: int, index: int) -> bool:
     is_plural = singular(tokens[index - 1]) != tokens[index - 1] != "goods"
     if tokens.is_participle(index) or word.endswith("ing"):  # "spaces reserved", "level crossing"
         ends = not tokens.is_content(index + 1) and tokens[index + 1] not in DETERMINERS
-        is_noun = "NOUN" in kinds and word.endswith("ing") and (ends or "ADJ" in before)
+        is_noun = "NOUN" in kinds and ((ends and word.endswith("ing")) or "ADJ" in before)
         return not is_plural and (is_noun or ("ADJ" in before and not ends))
     return not is_plural and ("NOUN" in kinds or not kinds or "ADJ" in before)
 
@@ -71,7 +94,14 @@ def all_nouns(tokens: Tokens) -> Iterator[tuple[Term, int]]:
     """Each noun phrase that follows a function word or opens the text, with its end."""
     index = 0
     while index < len(tokens):
-        term, end = noun(tokens, index, len(tokens))
+        is_verb = verb_form(tokens[index]) and tokens[index - 1] in _BEFORE_VERBS
+        is_command = tokens[index - 1] in ("", *_JOINERS) and tokens[index] in _VERBS
+        is_gerund = tokens[index].endswith("ing") and tokens.opener(index - 1) == "conditions"
+        term, end = (
+            (None, index)
+            if is_verb or is_command or is_gerund
+            else noun(tokens, index, len(tokens))
+        )
         if term:
             yield term, end
         index = max(end, index + 1)
@@ -95,8 +125,10 @@ def _definition(tokens: Tokens) -> Iterator[Subclass]:
     name, end = noun(tokens, start, verb) if verb else (None, 0)
     if name is None or any(word.isalnum() for word in tokens.words(end, verb)):
         return
+    if tokens[start] in ("the", "this") and tokens[verb] != "means":
+        return
     at = verb + 1
-    if tokens[verb] == "is" and (tokens[at] not in ("a", "an", "any") or tokens[start] == "the"):
+    if tokens[verb] == "is" and (tokens[at] not in ("a", "an", "any")):
         return
     at += 3 * (tokens[at + 1] in _KINDS and tokens[at + 2] == "of")
     kinds, stop = nouns(tokens, at, len(tokens))

@@ -1,6 +1,7 @@
 """Numbers with their unit and comparator."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from kgbuild.annotation import Quantity
@@ -44,11 +45,11 @@ def _value(number: str) -> float:
 
 def quantities(tokens: Tokens) -> Iterator[Quantity]:
     """What a quantity measures is taken to be the noun before it."""
-    text, nouns = tokens.text, None
+    text, nouns = tokens.text, [term for term, _ in all_nouns(tokens) if term.label not in _UNITS]
     for match in _QUANTITY.finditer(text.plain):
         start, end = text.span(match.start(), match.start() + len(match[0].rstrip()))
-        nouns = nouns or [term for term, _ in all_nouns(tokens) if term.label not in _UNITS]
-        measures = next((term for term in reversed(nouns) if term.end <= start), None)
+        before = bisect_right(nouns, start, key=lambda term: term.end)
+        measures = nouns[before - 1] if before else None
         unit = _UNITS[match["unit"].lower()]
         comparator = _BEFORE.get((match["before"] or "").lower()) or _AFTER.get(
             (match["after"] or "").lower(), "="

@@ -18,6 +18,7 @@ _CLOSED |= {word for word in en.table("modals") if " " not in word}
 _TOKEN = re.compile(
     r"n['’]t\b|['’](?:s|re)\b|\d+(?:[.,:]\d+)*|[^\W\d]+?(?=n['’]t\b)|\w+(?:[-/]\w+)*|\S"
 )
+_PLURAL = re.compile("(?:(?<=bus)|(?<=ss|ch|sh)|(?<=x))es$|(?<![sui])s$")
 _SHORT_FORMS = {"n't": "not", "'re": "are", "ca": "can", "sha": "shall", "wo": "will"}
 _MODAL_FORMS = {"is": "be", "are": "be", "does": "do", "has": "have", "needs": "need"}
 _LONGEST = 6
@@ -48,8 +49,9 @@ def verb_form(word: str) -> str:
 def singular(word: str) -> str:
     if forms := lemmas(word).get("NOUN"):
         return min(forms, key=lambda form: (form != word or word.endswith("s"), len(form)))
-    is_plural = not lemmas(word) and word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return word[:-1] if is_plural and len(word) > 3 else word
+    if lemmas(word) or len(word) < 4:
+        return word
+    return _PLURAL.sub("", re.sub("ies$", "y", word))
 
 
 class Tokens:

@@ -12,6 +12,7 @@ from kgbuild.language.words import Word, phrase_end, split_words
 _LONGEST = 14
 _FILLERS = ja.words("fillers")
 _SOUND_CHANGES = {"だり": "たり", "ちゃ": "ては", "じゃ": "では", "いい": "良い"}
+_PASSIVE = ("れる", "られる")
 
 
 @dataclass
@@ -43,6 +44,8 @@ def _token(word: Word) -> str:
     """A word without politeness, inflection or spelling."""
     if word.normal == "ます":
         return "う" * word.form.startswith("意志")
+    if word.normal in _PASSIVE:
+        return "れる"
     if word.normal in ("ず", "ない", "無い"):
         return "ない"
     if word.normal == "です" or (word.normal == "だ" and word.text not in ("に", "で", "な")):

@@ -13,6 +13,7 @@ from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, Chunk
 from kgbuild.extract.japanese.tree import attach, conjuncts, is_condition
 from kgbuild.extract.japanese.words import REFERENCE, grammar_words
 from kgbuild.language import ja
+from kgbuild.language.compounds import is_noun
 from kgbuild.language.words import Word
 from kgbuild.text import Text
 
@@ -115,7 +116,10 @@ class Parse:
             or all(w.pos.startswith(("名詞-数詞", "補助記号")) for w in words)
         ):
             return None
-        if len(label) > _LONGEST_LABEL and any(word.pos.startswith("名詞-引用") for word in words):
+        # A quotation may name a sign (「止まれ」), or only cite wording.
+        if any(
+            w.pos.startswith("名詞-引用") and len(w.text) > 6 and not is_noun(w.text) for w in words
+        ):
             return None
         if label.isascii():
             label = self.text.plain[words[0].start : words[-1].end]

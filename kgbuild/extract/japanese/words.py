@@ -45,7 +45,9 @@ def grammar_words(text: str) -> list[Word]:
         elif value := _VALUE.fullmatch(word.text):  # Sudachi knows 3m as a company.
             words.append(_noun(word.start, word.start + value.end(1), value[1], "名詞-数詞-*"))
             words.append(_noun(words[-1].end, word.end, value[2], "名詞-普通名詞-助数詞可能"))
-        else:
-            # 駐車禁止 is an action and its modality, and a final 又 is the start of 又は.
-            words += _shortest(word) if word.text.endswith((*_BANS, "又")) else [word]
+        elif len(word.text) > 1 and text.startswith("又は", word.end - 1):  # 署長又は
+            words.append(_noun(word.start, word.end - 1, word.text[:-1], "名詞-普通名詞-一般"))
+            words.append(Word(word.end - 1, word.end, "又", "又", "又", "接続詞-*-*", "*"))
+        else:  # 駐車禁止 is an action and its modality.
+            words += _shortest(word) if word.text.endswith(_BANS) else [word]
     return words

@@ -1,0 +1,20 @@
+import re
+from pathlib import Path
+
+import kgbuild
+from kgbuild.query import named_queries
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [example] = re.findall(r"```python\n(.*?)```", (DOCS / "commands.md").read_text("utf-8"), re.S)
+    exec(example, {})
+    assert len(kgbuild.Graph().query("rules")) == 1
+
+
+def test_each_named_query_is_listed_with_its_columns(sample):
+    page = (DOCS / "queries.md").read_text("utf-8")
+    for name in named_queries():
+        assert re.search(rf"\| `{name}` \|.*\| `{' '.join(sample.query(name).columns)}` \|", page)
