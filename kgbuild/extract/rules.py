@@ -63,7 +63,7 @@ def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
     elif not stated and announcing.announces not in ("action", ""):
         return False
     node.drafts = [_inherit(d, announcing) for d in drafts if d.modality or not stated]
-    lead.is_spelled_out |= bool(node.drafts) and announcing.announces == "action"
+    lead.is_spelled_out |= bool(node.drafts)
     return bool(node.drafts)
 
 
@@ -81,7 +81,7 @@ def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
             variant = parts + Parts.of(role, terms)
             variant.quantities += _quantities(draft.action, variant, item.quantities)
             draft.variants.append(variant)
-    elif role and not lead.needs_all and (item.is_case or item.nouns):
+    elif role not in ("", "manners") and not lead.needs_all and (item.is_case or item.nouns):
         draft.variants.append(added + Parts(conditions=[item.phrase]))
     else:
         draft.parts += added + Parts(conditions=[item.phrase])
@@ -118,8 +118,9 @@ def _limited(node: Node, earlier: list[Node]) -> list[Draft]:
     for other in reversed(earlier):
         if other.sentence.section != node.sentence.section:
             break
-        if other.sentence.block != node.sentence.block and other.lead and not node.lead:
-            continue  # A proviso after a list limits the list's lead-in.
+        is_item = other.lead is not None and other.lead.reading.is_lead_in
+        if is_item and not node.lead and not any(d.modality for d in other.reading.drafts):
+            continue  # A proviso after a list of fragments limits the list's lead-in.
         found += other.all_drafts
         is_first = other.position == 0 or (
             earlier[other.position - 1].sentence.block != other.sentence.block
@@ -174,13 +175,17 @@ def _variants(draft: Draft) -> Iterator[Parts]:
         yield parts
 
 
+def _is_only_a_pointer(draft: Draft) -> bool:
+    return draft.announces == "action" or (draft.announces in _TERM_PARTS and not draft.variants)
+
+
 def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:
     """A sentence's rules, each with the quantities that stand in its parts."""
     near = [node, *nodes[node.position + 1 : node.position + 3], *filter(None, [node.lead])]
     known = [quantity for other in near for quantity in other.reading.quantities]
     rules = []
     for draft in node.drafts:
-        is_empty = not draft.action.label or (node.is_spelled_out and draft.announces == "action")
+        is_empty = not draft.action.label or (node.is_spelled_out and _is_only_a_pointer(draft))
         if draft.modality and not is_empty:
             for parts in _variants(draft):
                 parts.quantities += _quantities(draft.action, parts, known)

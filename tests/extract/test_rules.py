@@ -64,6 +64,20 @@ CASES = {
     "運転者は、夜間、方向指示器で合図をしなければならない。": [
         "obligation 合図 times=夜間 tools=方向指示器"
     ],
+    "免許を受けた者で、事故を起こし、処分を受けたものは、講習を受けなければならない。": [
+        "obligation 受ける subjects=免許を受けた者 objects=講習"
+    ],
+    "署長は、処分をした日から起算して五日以内に、通知しなければならない。": ["obligation 通知"],
+    "運転することができなくなったときは、旗を出さなければならない。": [
+        "obligation 出す conditions=運転することができなくなったとき"
+    ],
+    "自転車は倒れやすいので、自転車の安全に配慮しましょう。": [
+        "recommendation 配慮 subjects= objects=自転車の安全"
+    ],
+    "両手でハンドルを握って運転しましょう。": [
+        "recommendation 握る",
+        "recommendation 運転 manners=両手でハンドルを握って",
+    ],
     # Exceptions
     "車（バスを除く。）は、やむを得ない場合を除き、停車してはならない。": [
         "prohibition 停車 subjects=車 exceptions=バス;やむを得ない場合"
@@ -81,6 +95,9 @@ CASES = {
     ],
     "車は駐車してはならない。\n（緊急車両を除く）": ["prohibition 駐車 exceptions=緊急車両"],
     # Lists
+    "申請者は、次の事項を書いた申請書を提出しなければならない。\n\n- 氏名\n- 住所": [
+        "obligation 提出 objects=申請書"
+    ],
     "次の行為をしてはならない。\n①はみ出して駐車すること。\n※二輪車も同じ。\n②喫煙しないこと。": [
         "prohibition 駐車",
         "prohibition 喫煙",

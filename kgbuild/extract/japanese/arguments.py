@@ -12,6 +12,7 @@ _ANNOUNCERS = ja.words("announcers")
 _MOTION = ja.words("motion_verbs")
 _INTRANSITIVE = ja.words("intransitive_verbs") + _MOTION
 _PURPOSE_NOUNS = ja.words("purpose_nouns")
+_HAVING, _LISTING = ja.words("having_verbs"), ja.words("listing_verbs")
 _HANDLING = ja.words("handling_verbs")
 _AT = ("で", "において", "にあって", "に", "へ", "から", "まで", "")
 _TOWARDS = ("に", "へ", "に対し", "に対して", "と", "から")
@@ -29,6 +30,11 @@ def subtree(chunk: Chunk, without: str | None = None) -> list[Chunk]:
 def announces(chunk: Chunk) -> bool:
     """Whether a phrase points to a list that follows: 次の場所, 次に掲げる場合."""
     return any(member.label in _ANNOUNCERS for member in subtree(chunk) if member.part == "noun")
+
+
+def is_listed(chunk: Chunk) -> bool:
+    """Whether the list's items are what a noun names: 次の書類, not 次の事項を書いた書類."""
+    return any(announces(c) and (c.part != "verb" or c.label in _LISTING) for c in chunk.children)
 
 
 def is_transitive(verb: Chunk) -> bool:
@@ -49,6 +55,8 @@ def _role_of_topic(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     if chunk.kind == "Action":
         return "objects"
     is_object = has_subject or (not has_object and is_transitive(verb))
+    if chunk.kind == "Artifact":
+        is_object = has_subject or (is_transitive(verb) and verb.label not in _HAVING)
     if chunk.kind == "Mover":  # 自転車は…止める, but 自転車は…止まる
         is_object = has_subject or (not has_object and verb.label in _HANDLING)
     return "objects" if is_object else "subjects"
@@ -88,11 +96,12 @@ def role_of(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
         return "conditions"
     if chunk.label in _PURPOSE_NOUNS:
         return "conditions" if is_topic(chunk) else "manners"
-    if chunk.kind == "Time" and case != "を":
+    if chunk.kind == "Time" and case not in ("を", "より"):
         return "times"
     if not case and is_topic(chunk):
         return _role_of_topic(chunk, verb, has_subject)
     if case == "が":
+        has_subject = has_subject or "ように" in verb.ending.wording  # 人が通れるようにする
         return "objects" if has_subject or chunk.kind not in ("Agent", "Mover", "") else "subjects"
     if case == "にあって" and chunk.kind in ("Agent", "Mover", "Artifact"):
         return "conditions" if has_subject else "subjects"

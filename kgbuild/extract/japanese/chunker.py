@@ -113,6 +113,7 @@ class _Chunker:
         while end := self.find(self.at, PARTICLES) or self.particle_end():
             chunk.particle += self.take(end)
         is_quality = len(words) == 1 and "形状詞可能" in words[0].pos and chunk.particle == "に"
+        is_quality = is_quality and self.text(start - 1) not in ("の", "な")  # 歩行者の安全に
         if is_quality or (words[-1].pos.startswith("形状詞") and chunk.particle in ("に", "")):
             chunk.part = "adverb"
         return chunk

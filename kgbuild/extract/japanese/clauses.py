@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 
 from kgbuild.annotation import Modality, Term
 from kgbuild.extract.draft import Draft, Parts
-from kgbuild.extract.japanese.arguments import announces, is_transitive, limits, parts_of, role_of
+from kgbuild.extract.japanese.arguments import (
+    announces,
+    is_listed,
+    is_transitive,
+    limits,
+    parts_of,
+    role_of,
+)
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.parse import Parse
 from kgbuild.extract.japanese.tree import conjuncts, is_connective, is_topic
@@ -58,6 +65,8 @@ def _governed(verb: Chunk, outer: Clause) -> Clause | None:
         verb.joint == "and" and outer.modality != "prohibition"
     ):
         return replace(outer, verb=verb, negated=ending.negated, is_choice=False)
+    if verb.particle == "とともに":  # 停止するとともに、妨げてはならない
+        return Clause(verb, "obligation", ending.negated)
     return replace(outer, verb=verb) if verb.conjunction else None
 
 
@@ -80,6 +89,14 @@ def _is_result(chunk: Chunk) -> bool:
     return not chunk.comma and (chunk.case in ("に", "と") or is_adverbial)
 
 
+def _action_noun(parse: Parse, noun: Chunk) -> Term | None:
+    """行為 says nothing without its modifiers, so they join the label where they are short."""
+    term = parse.bare(noun)
+    if term and term.label in _MATTERS and (whole := parse.own_phrase(noun)):
+        return Term(whole.start, whole.end, whole.text)
+    return term
+
+
 def _actions(parse: Parse, verb: Chunk) -> tuple[list[tuple[Term, Chunk]], Chunk | None]:
     """The actions of a verb, each with its chunk, and the dependent that they used up."""
     own = Term(*parse.text.span(verb.start, verb.end), verb.label)
@@ -99,7 +116,12 @@ def _actions(parse: Parse, verb: Chunk) -> tuple[list[tuple[Term, Chunk]], Chunk
         objects = [c for c in verb.children if c.part == "noun" and c.case in ("を", "も")]
         topics = [c for c in verb.children if c.case == "は" and c.kind != "Agent" and c is before]
         nouns = [member for child in objects or topics for member in conjuncts(child)]
-    actions = [(term, noun) for noun in nouns if (term := parse.bare(noun))]
+    actions = [(term, noun) for noun in nouns if (term := _action_noun(parse, noun))]
+    ensures = "ようにし" in verb.ending.wording and "permission" in verb.ending.marks
+    if ensures and any(child.case == "が" for child in verb.children):
+        # 人が通れるようにする does not ask anyone to pass.
+        stem = parse.phrase(verb.start, verb.stop).text.partition("ようにし")[0]
+        own = Term(own.start, own.end, f"{stem}ようにする")
     if verb.label == "させる":
         actions = [(Term(t.start, t.end, t.label + "をさせる"), noun) for t, noun in actions]
     return actions or [(own, verb)], None
@@ -135,10 +157,16 @@ def drafts(parse: Parse) -> Iterator[Draft]:
             for chunk, role in carried
             if _is_wide(chunk, role) or (takes_object if role == "objects" else shares and not own)
         ]
-        before, shares = verb, clause.is_choice
         carried = _carry(carried, own, verb)
-        if clause.is_rule and verb.label not in _TECHNICAL:
-            yield from _drafts(parse, clause, carried, root)
+        is_measure = "nominal" in verb.ending.marks and parse.is_measure(Term(0, 0, verb.label))
+        if clause.is_rule and verb.label not in _TECHNICAL and not is_measure:
+            # ハンドルを握って運転する asks for the holding, and for driving in that way.
+            is_means = before.joint == "then" and not before.comma and before.head is verb
+            how = [(before, "manners")] * (is_means and not announces(before))
+            yield from _drafts(parse, clause, carried + how, root)
+        elif not clause.is_rule:  # Only a topic outlasts a clause that is no rule.
+            carried = [(chunk, role) for chunk, role in carried if is_topic(chunk)]
+        before, shares = verb, clause.is_choice
 
 
 def _carry(
@@ -146,6 +174,7 @@ def _carry(
 ) -> list[tuple[Chunk, str]]:
     """The dependents in force at `verb`. Its own subject or condition displaces the last one."""
     added: list[tuple[Chunk, str]] = []
+    reason = max((chunk.start for chunk in own if chunk.joint == "reason"), default=0)
     has_agent = any(chunk.kind == "Agent" and chunk.case in ("は", "も") for chunk in own)
     for chunk in own:
         if chunk.is_conjunct:
@@ -154,6 +183,8 @@ def _carry(
         role = role_of(chunk, verb, has_subject)
         if role == "objects" and chunk.case != "を" and any(r == role for _, r in added):
             role = "manners"  # 薬品は、流しに捨てる
+        if role == "subjects" and chunk.kind != "Agent" and chunk.start < reason:
+            role = "conditions"  # 自転車は倒れやすいので、配慮する: it is not who must act.
         if role:
             added.append((chunk, role))
     for role in {r for chunk, r in added if is_topic(chunk) or r in ("conditions", "objects")}:
@@ -178,7 +209,10 @@ def _drafts(
     if "effort" in root.ending.marks:
         draft.parts.manners.append(parse.phrase(root.start, root.stop))
     for chunk, role in dependents:
-        if announces(chunk):
+        if announces(chunk) and role in ("subjects", "objects", "places") and not is_listed(chunk):
+            draft.announces = "manners"
+            draft.parts += parts_of(parse, chunk, role)
+        elif announces(chunk):
             is_matter = chunk.label in _MATTERS and role in ("objects", "manners")
             is_named = chunk in named or "nominal" in verb.ending.marks
             _announce(parse, draft, chunk, "action" if is_matter or is_named else role)

@@ -155,8 +155,8 @@ class Parse:
                 return [t for c in conjuncts(wholes[0]) for t in self.own_terms(c, depth + 1)]
         if (head.label in RELATIVE_PLACES if head else chunk.is_numeric) and not depth:
             return self._relative_place(chunk, head)
-        if head and head.label in _PERSONS and not depth:  # 酒気を帯びている人
-            whole = self._own_phrase(chunk)
+        if head and head.label in _PERSONS and chunk.case != "の":  # 酒気を帯びている人
+            whole = self.own_phrase(chunk)
             if whole and whole.text != head.label:
                 return [Term(whole.start, whole.end, whole.text, head=head)]
         if head is None or not owners or depth > 1 or is_condition(chunk):
@@ -180,7 +180,7 @@ class Parse:
                 )
         return terms if terms and terms[-1].head == head else [*terms, head]
 
-    def _own_phrase(self, chunk: Chunk) -> Phrase | None:
+    def own_phrase(self, chunk: Chunk) -> Phrase | None:
         """A noun with its modifiers, if that is short enough, and complete enough, for a label."""
         start = chunk.own_start
         if chunk.end - start > _LONGEST_LABEL:
@@ -199,7 +199,7 @@ class Parse:
             else:
                 nouns = (c for c in member.children if c.part == "noun")
                 pending += [c for c in nouns if member is not chunk or not c.is_conjunct]
-        if not (whole := self._own_phrase(chunk)):
+        if not (whole := self.own_phrase(chunk)):
             return [head] if head else []
         if head is None and not anchors:
             return []

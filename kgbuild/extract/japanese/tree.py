@@ -15,6 +15,7 @@ _STATIVE = ja.words("stative_verbs")
 _RELATIVE_PLACES = ja.words("relative_places")
 _PURPOSE_NOUNS = ja.words("purpose_nouns")
 _CONNECTIVES = ja.words("connectives") + ja.words("proviso_openers")
+_WHOLES = ("で", "であって", "のうち", "のうちで")
 _CASES = ("とき", "時", "場合", "際")
 _ADNOMINAL = ("の", "る", "た", "を除く", "に基づく")
 _REACH = 50
@@ -98,6 +99,7 @@ def _likeness(chunk: Chunk, other: Chunk) -> float:
         + 1.5 * (chunk.kind == other.kind != "")
         + 0.5 * (chunk.words[-1].pos == other.words[-1].pos)
         + 1.0 * other.is_conjunct
+        + 2.0 * other.particle.startswith("など")
         - 2.0 * (is_condition(other) != (chunk.label in CONDITION_NOUNS))
         - 2.0 * (other.is_numeric != chunk.is_numeric)
     )
@@ -121,12 +123,8 @@ def _partner(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
             ]
     elif chunk.label in _PURPOSE_NOUNS:
         return None
-    if chunk.conjunction in OTHERS:  # Aその他…B: B is the whole phrase's head.
-        return _first(
-            nouns,
-            lambda c: not modifies_noun(c) and c.head and c.head.joint != "modifier",
-            bool,
-        )
+    if chunk.conjunction in OTHERS:  # Aその他の…B: B ends the phrase, past its modifiers.
+        return _first(nouns, lambda c: not modifies_noun(c), bool)
     ranked = [(_likeness(chunk, noun) - 0.4 * rank, noun) for rank, noun in enumerate(nouns)]
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
@@ -163,7 +161,7 @@ def _takes(predicate: Chunk, chunk: Chunk, is_next: bool) -> bool:
 def _governing_noun(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
     """The noun that an argument belongs to, in the few constructions where no verb takes it."""
     case, following = chunk.case, candidates[0]
-    if case in ("であって", "のうち", "のうちで") or (case == "で" and chunk.kind != "Place"):
+    if case in _WHOLES and (case != "で" or chunk.kind != "Place"):
         return _first(candidates, lambda c: c.label == "もの")  # 車両で側車付きのもの
     if chunk.comma or following.is_predicate:
         return None
@@ -211,7 +209,12 @@ def _head_of_predicate(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> 
     ):
         return _first(others, _is_main)
     if chunk.joint == "or":
-        return _first(verbs, lambda c: c.joint == "or" or "listing" in c.ending.marks, bool)
+        return _first(
+            verbs,
+            lambda c: c.joint == "or" or "listing" in c.ending.marks,
+            lambda c: chunk.comma and chunk.particle == "たり" and _is_main(c),
+            bool,
+        )
     if not chunk.comma:
         return _first(verbs, bool)
     stative = chunk.part == "adjective" or chunk.label in _STATIVE or "state" in chunk.ending.marks
@@ -257,12 +260,38 @@ def _head(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> Chunk | None:
     return _head_of_argument(chunk, candidates)
 
 
+def _fences(chunks: list[Chunk]) -> dict[Chunk, Chunk]:
+    """The noun that each chunk cannot reach past, where the words before it show one."""
+    fences: dict[Chunk, Chunk] = {}
+    opened = None
+    for index, chunk in enumerate(chunks):
+        if chunk.label == "もの" and opened is not None:  # 免許を受けた者で…もの
+            fences |= dict.fromkeys(chunks[opened:index], chunk)
+            chunk.kind, opened = chunks[opened].kind, None
+        elif is_topic(chunk) and chunk.comma:
+            opened = None
+        elif opened is None and chunk.kind in ("Agent", "Mover") and chunk.case in _WHOLES:
+            opened = index
+    # In Aし、Bした者は、… the first verb describes the subject too.
+    first = next((n for n, chunk in enumerate(chunks) if is_topic(chunk)), 0)
+    if first and chunks[first].kind == "Agent" and chunks[first - 1].joint == "modifier":
+        opening = chunks[:first]
+        if not any(c.label in _CASES or c.joint in ("condition", "but", "reason") for c in opening):
+            fences = dict.fromkeys((c for c in opening if c.is_predicate), chunks[first]) | fences
+    return fences
+
+
 def attach(chunks: list[Chunk]) -> None:
     """Sets `head`, `children` and `first`. The last chunk is the root."""
     case = next((n for n, c in enumerate(chunks) if c.label in _CASES and is_topic(c)), len(chunks))
+    fences = _fences(chunks)
     for index in reversed(range(len(chunks) - 1)):
         chunk, candidates = chunks[index], list(islice(_ancestors(chunks[index + 1]), _REACH))
-        chunk.head = _head(chunk, candidates, index > case) or chunks[-1]
+        last = chunks[-1]
+        if (fence := fences.get(chunk)) and fence in candidates:
+            candidates = candidates[: candidates.index(fence) + 1]
+            last = _first(candidates, lambda c: c.is_predicate) or fence
+        chunk.head = _head(chunk, candidates, index > case) or last
         chunk.head.children.append(chunk)
     for chunk in chunks:
         chunk.children.reverse()
