@@ -58,6 +58,8 @@ class Draft:
     """Whether even a bare noun in that list is an action, as after 次の行為を禁止する."""
     placeholders: list[Term] = field(default_factory=list)
     """What stands in that part unless an item names something narrower."""
+    listed: Parts = field(default_factory=Parts)
+    """What the items add together. The items that are rules themselves do not inherit it."""
     variants: list[Parts] = field(default_factory=list)
     """What each item adds, where each makes a rule of its own."""
 

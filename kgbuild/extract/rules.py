@@ -73,7 +73,7 @@ def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
     role = "objects" if draft.announces == "action" else draft.announces
     added = Parts(quantities=item.quantities)
     if role == "exceptions":
-        draft.parts += added + Parts(exceptions=[item.phrase])
+        draft.listed += added + Parts(exceptions=[item.phrase])
     elif role in _TERM_PARTS and item.nouns:
         plain = [term for terms, parts in item.nouns if parts == Parts() for term in terms]
         limited = [(terms, parts) for terms, parts in item.nouns if parts != Parts()]
@@ -84,7 +84,7 @@ def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
     elif role not in ("", "manners") and not lead.needs_all and (item.is_case or item.nouns):
         draft.variants.append(added + Parts(conditions=[item.phrase]))
     else:
-        draft.parts += added + Parts(conditions=[item.phrase])
+        draft.listed += added + Parts(conditions=[item.phrase])
 
 
 def _join_item(node: Node, is_first: bool) -> None:
@@ -169,7 +169,7 @@ def _quantities(action: Term, parts: Parts, known: list[Quantity]) -> list[Quant
 
 def _variants(draft: Draft) -> Iterator[Parts]:
     for variant in draft.variants or [Parts()]:
-        parts = draft.parts + variant
+        parts = draft.parts + draft.listed + variant
         if draft.announces in _TERM_PARTS and not getattr(variant, draft.announces):
             parts += Parts.of(draft.announces, draft.placeholders)
         yield parts

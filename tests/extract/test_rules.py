@@ -78,6 +78,18 @@ CASES = {
         "recommendation 握る",
         "recommendation 運転 manners=両手でハンドルを握って",
     ],
+    "署長は、店が酒を売ることを禁止することができる。": ["permission 禁止 subjects=署長"],
+    "教員は、児童が通行することができるように努めなければならない。": [
+        "obligation 通行することができるようにする subjects=教員"
+    ],
+    "扉は、内側から開けることができなければならない。": ["obligation 開ける"],
+    "受託者は、資料を複製してはならないものとする。": ["prohibition 複製"],
+    "使用者が規定に違反し、運転者が事故を起こした場合において、署長は、停止を命ずることができる。": [
+        "permission 命ずる subjects=署長"
+    ],
+    "乗客は、係員の指示に従ってください。": ["recommendation 従う objects=係員の指示"],
+    "業者は、調査に応じなければならない。": ["obligation 応ずる objects=調査"],
+    "条件は、不当なものであってはならない。": ["prohibition ものである"],
     # Exceptions
     "車（バスを除く。）は、やむを得ない場合を除き、停車してはならない。": [
         "prohibition 停車 subjects=車 exceptions=バス;やむを得ない場合"
@@ -95,6 +107,11 @@ CASES = {
     ],
     "車は駐車してはならない。\n（緊急車両を除く）": ["prohibition 駐車 exceptions=緊急車両"],
     # Lists
+    "何人も、次に掲げる行為は、してはならない。\n\n一　橋に立ち止まっていること。\n\n二　石を投げること。": [
+        "prohibition 立ち止まる subjects=何人",
+        "prohibition 投げる subjects=何人 conditions=",
+    ],
+    "次のことができるかどうかを確かめましょう。": ["recommendation 確かめる"],
     "申請者は、次の事項を書いた申請書を提出しなければならない。\n\n- 氏名\n- 住所": [
         "obligation 提出 objects=申請書"
     ],

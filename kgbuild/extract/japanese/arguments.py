@@ -5,6 +5,7 @@ from kgbuild.extract.draft import Parts
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.parse import POINTERS, Parse
 from kgbuild.extract.japanese.tree import conjuncts, is_condition, is_connective, is_topic
+from kgbuild.extract.japanese.words import REFERENCE
 from kgbuild.language import ja
 
 _EXCLUDING, _LIMITING = ja.words("excluding"), ja.words("limiting")
@@ -13,6 +14,7 @@ _MOTION = ja.words("motion_verbs")
 _INTRANSITIVE = ja.words("intransitive_verbs") + _MOTION
 _PURPOSE_NOUNS = ja.words("purpose_nouns")
 _HAVING, _LISTING = ja.words("having_verbs"), ja.words("listing_verbs")
+_WAYS = ("方法", "手順", "基準")
 _HANDLING = ja.words("handling_verbs")
 _AT = ("で", "において", "にあって", "に", "へ", "から", "まで", "")
 _TOWARDS = ("に", "へ", "に対し", "に対して", "と", "から")
@@ -51,6 +53,8 @@ def _role_of_topic(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     if chunk.kind == "Place" and (has_subject or has_object or verb.label in _INTRANSITIVE):
         return "places"
     if chunk.kind == "Situation" or (chunk.kind == "Action" and not is_transitive(verb)):
+        return "conditions"
+    if chunk.label.endswith(_WAYS) and not is_transitive(verb):
         return "conditions"
     if chunk.kind == "Action":
         return "objects"
@@ -141,6 +145,8 @@ def limits(parse: Parse, start: int, end: int) -> Parts:
     """What the brackets in a stretch exclude or require."""
     parts = Parts()
     for aside in parse.asides_in(start, end):
+        if len(aside.chunks) == 1 and aside.chunks[0].words[-1].pos == REFERENCE:
+            continue  # 第八十五条(第二号を除く。) narrows a reference, not the rule.
         at = 0
         for sentence in aside.text.plain.split("。"):
             for endings, found in ((_EXCLUDING, parts.exceptions), (_LIMITING, parts.conditions)):

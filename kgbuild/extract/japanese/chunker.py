@@ -101,7 +101,7 @@ class _Chunker:
         chunk = Chunk(words, "noun", self.take(end), 0)
         copula = self.normal(end) in ("だ", "です") and self.text(end) not in ("で", "に")
         copula = copula or (self.text(end) == "で" and self.normal(end + 1) in ("有る", "無い"))
-        if copula and not self.find(end, PARTICLES):
+        if copula and not self.compound_particle(end):
             self.at += 1 + (self.text(end) == "で")
             chunk.part, chunk.ending = "adjective", endings.after_predicate(self.words, self.at - 1)
             if self.normal(self.at - 1) == "無い":  # でなければならない
@@ -110,7 +110,7 @@ class _Chunker:
                 chunk.ending.marks.add("copula")
             self.at = chunk.ending.end
             return self.joined(chunk)
-        while end := self.find(self.at, PARTICLES) or self.particle_end():
+        while end := self.compound_particle(self.at) or self.particle_end():
             chunk.particle += self.take(end)
         is_quality = len(words) == 1 and "形状詞可能" in words[0].pos and chunk.particle == "に"
         is_quality = is_quality and self.text(start - 1) not in ("の", "な")  # 歩行者の安全に
@@ -122,13 +122,23 @@ class _Chunker:
         """A noun that its ending makes a rule's action: 駐車は禁止です, 駐車禁止です."""
         is_ban = end > start + 1 and self.text(end - 1) in _BANS
         ending = endings.after_noun(self.words, end - is_ban)
-        followers = ("。", "!") if is_ban and ending.end == end else (*_ENDS, "が", "ので")
+        followers: tuple[str, ...] = (
+            ("。", "!") if is_ban and ending.end == end else (*_ENDS, "が", "ので")
+        )
+        if ending.wording.startswith("のこと"):  # 着用のこと。, but not 次のことが
+            followers = _ENDS if self.words[end - 1].pos.endswith("サ変可能") else ()
         if not ending.modality or self.text(ending.end) not in followers:
             return None
         ending.marks.add("nominal")
         chunk = Chunk(self.words[start : end - is_ban], "verb", self.take(end - is_ban), 0, ending)
         self.at = ending.end
         return self.joined(chunk)
+
+    def compound_particle(self, index: int) -> int:
+        """The end of one such as に従って, unless its verb has a modal: に従ってください."""
+        end = self.find(index, PARTICLES)
+        is_verb = end and self.pos(index + 1, "動詞")
+        return 0 if is_verb and endings.after_predicate(self.words, index + 1).modality else end
 
     def particle_end(self) -> int:
         plain = self.pos(self.at, "助詞") or self.text(self.at) in ("で", "に", "・")

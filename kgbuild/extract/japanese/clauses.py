@@ -73,7 +73,8 @@ def _governed(verb: Chunk, outer: Clause) -> Clause | None:
 def _main_line(root: Chunk) -> list[Clause]:
     clauses = [Clause(root, root.ending.modality, root.ending.negated)]
     if not root.ending.modality:
-        plain = root.part == "verb" and "state" not in root.ending.marks
+        is_state = "state" in root.ending.marks and "command" not in root.ending.marks
+        plain = root.part == "verb" and not is_state
         polite = root.ending.wording.endswith(("ます", "ません", "です"))
         clauses[0].is_rule = (
             plain and not polite and (root.label not in _STATIVE or root.label == "なる")
@@ -114,13 +115,15 @@ def _actions(parse: Parse, verb: Chunk) -> tuple[list[tuple[Term, Chunk]], Chunk
             return [(idiom, verb)], None
     if verb.label in _LIGHT_VERBS:  # 追越しをする, 駐車も停車もする
         objects = [c for c in verb.children if c.part == "noun" and c.case in ("を", "も")]
+        objects = [c for c in objects if c.case == "を" or c.kind not in ("Agent", "Mover")]
         topics = [c for c in verb.children if c.case == "は" and c.kind != "Agent" and c is before]
         nouns = [member for child in objects or topics for member in conjuncts(child)]
     actions = [(term, noun) for noun in nouns if (term := _action_noun(parse, noun))]
-    ensures = "ようにし" in verb.ending.wording and "permission" in verb.ending.marks
+    is_state = "permission" in verb.ending.marks or verb.label in _STATIVE
+    ensures = is_state and "ように" in verb.ending.wording and not verb.ending.negated
     if ensures and any(child.case == "が" for child in verb.children):
         # 人が通れるようにする does not ask anyone to pass.
-        stem = parse.phrase(verb.start, verb.stop).text.partition("ようにし")[0]
+        stem = parse.phrase(verb.start, verb.stop).text.partition("ように")[0]
         own = Term(own.start, own.end, f"{stem}ようにする")
     if verb.label == "させる":
         actions = [(Term(t.start, t.end, t.label + "をさせる"), noun) for t, noun in actions]

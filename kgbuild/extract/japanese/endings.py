@@ -1,7 +1,7 @@
 """Reads the string of auxiliaries after a verb: 妨げ + ない + ようにする + なければならない."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import cast, get_args
 
@@ -88,25 +88,36 @@ def _matches(
             yield end, entries[prefix]
 
 
+def _add(ending: Ending, meaning: str) -> None:
+    if meaning in get_args(Modality):
+        ending.modality = cast(Modality, meaning)
+    elif meaning == "formula":
+        ending.modality = ending.modality or "obligation"
+    elif meaning in ("negation", "avoidance"):
+        ending.negated = not ending.negated
+    elif meaning in ("neutral", "effort") and ending.modality == "permission":
+        ending.modality = None  # In できるようにする, できる is an ability.
+    ending.marks.add(meaning)
+
+
 def _read(words: Sequence[Word], start: int, prefix: str, name: str) -> Ending:
-    ending = Ending(start)
+    ending, plain = Ending(start), Ending(start)
     while True:
         if matches := list(_matches(words, ending.end, prefix, name)):
-            ending.end, meaning = matches[-1]
+            end, meaning = matches[-1]
             if meaning in get_args(Modality):
-                # In できるようにしなければならない, できる is an ability and no permission.
-                if ending.modality is None or "neutral" in ending.marks:
-                    ending.modality = cast(Modality, meaning)
-                ending.marks.discard("neutral")
-            elif meaning in ("negation", "avoidance"):
-                ending.negated = not ending.negated
-            ending.marks.add(meaning)
+                if ending.modality:  # In ことを禁止することができる, 禁止 is the action.
+                    ending = plain
+                    break
+                plain = replace(ending, marks=set(ending.marks))
+            ending.end = end
+            _add(ending, meaning)
         elif name == "endings" and ending.end < len(words) and not _token(words[ending.end]):
             ending.end += 1
         else:
-            ending.wording = "".join(word.text for word in words[start : ending.end])
-            return ending
+            break
         prefix, name = "", "endings"
+    return replace(ending, wording="".join(word.text for word in words[start : ending.end]))
 
 
 def after_predicate(words: Sequence[Word], last: int) -> Ending:

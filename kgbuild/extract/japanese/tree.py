@@ -123,8 +123,10 @@ def _partner(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
             ]
     elif chunk.label in _PURPOSE_NOUNS:
         return None
-    if chunk.conjunction in OTHERS:  # Aその他の…B: B ends the phrase, past its modifiers.
-        return _first(nouns, lambda c: not modifies_noun(c), bool)
+    if chunk.conjunction in OTHERS:  # Aその他…B: B ends the phrase, past its modifiers.
+        ends = [noun for noun in nouns if not modifies_noun(noun)]
+        is_near = chunk.conjunction.endswith("の")
+        return _first(ends, lambda c: is_near or (c.head and c.head.joint != "modifier"), bool)
     ranked = [(_likeness(chunk, noun) - 0.4 * rank, noun) for rank, noun in enumerate(nouns)]
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
@@ -204,10 +206,10 @@ def _head_of_predicate(chunk: Chunk, candidates: list[Chunk], in_case: bool) -> 
     if chunk.part == "adjective" and chunk.joint == "and" and not chunk.comma:
         return _first(others, bool)
     verbs = [c for c in others if c.part == "verb" or chunk.part == "adjective"]
-    if chunk.joint in ("but", "reason") or (
-        chunk.ending.modality and chunk.joint == "and" and "permission" not in chunk.ending.marks
-    ):
-        return _first(others, _is_main)
+    # できる、 alone may be an ability inside a relative clause.
+    is_modal = chunk.ending.modality and (chunk.particle or "permission" not in chunk.ending.marks)
+    if chunk.joint in ("but", "reason") or (is_modal and chunk.joint == "and"):
+        return _first(others, _is_modal)
     if chunk.joint == "or":
         return _first(
             verbs,
@@ -278,6 +280,12 @@ def _fences(chunks: list[Chunk]) -> dict[Chunk, Chunk]:
         opening = chunks[:first]
         if not any(c.label in _CASES or c.joint in ("condition", "but", "reason") for c in opening):
             fences = dict.fromkeys((c for c in opening if c.is_predicate), chunks[first]) | fences
+    # So does the verb in AがBし、…した場合, before any topic.
+    case = next((n for n, chunk in enumerate(chunks) if chunk.label in _CASES), 0)
+    if case <= first and any(chunk.case == "が" for chunk in chunks[:case]):
+        fences = (
+            dict.fromkeys((c for c in chunks[:case] if c.joint == "and"), chunks[case]) | fences
+        )
     return fences
 
 
