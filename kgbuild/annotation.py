@@ -10,6 +10,8 @@ from msgspec import Struct
 Modality = Literal[
     "obligation", "prohibition", "permission", "exemption", "recommendation", "discouragement"
 ]
+GIVEN = "annotation"
+"""Stands for the model in a document that came with its own annotation."""
 
 
 class Phrase(Struct, frozen=True, omit_defaults=True):

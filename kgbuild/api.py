@@ -10,7 +10,6 @@ from kgbuild.knowledge import DEFAULT_STORE, Graph
 
 if TYPE_CHECKING:
     from kgbuild.read.sources import Source
-    from kgbuild.scores import Task
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +20,11 @@ Progress = Callable[[str, float], None]
 """Told what is under way, and the share of the whole job that is done."""
 
 
-def _quiet(task: str, share: float) -> None:
+def quiet(task: str, share: float) -> None:
     pass
 
 
-def _paths(paths: Paths) -> list[Path]:
+def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
@@ -47,7 +46,7 @@ def build(
     *,
     pipeline: str | Path = DEFAULT_PIPELINE,
     model: str | Path | None = None,
-    progress: Progress = _quiet,
+    progress: Progress = quiet,
 ) -> BuiltGraph:
     """Adds files and folders to a store. A changed document replaces its old version."""
     from kgbuild.extract.extractor import Extractor
@@ -55,7 +54,7 @@ def build(
     from kgbuild.read.sources import find_sources
     from kgbuild.store.writer import writing
 
-    paths = _paths(paths)
+    paths = as_paths(paths)
     sources, failed = find_sources(paths)
     extractor = Extractor(pipeline, model)
     read, unchanged = [], []
@@ -103,7 +102,7 @@ def remove(documents: Paths, store: str | Path = DEFAULT_STORE) -> Graph:
 
     read_manifest(Path(store))
     with writing(Path(store)) as writer:
-        for document in dict.fromkeys(_paths(documents)):
+        for document in dict.fromkeys(as_paths(documents)):
             writer.remove(document)
     return Graph(store)
 
@@ -115,7 +114,7 @@ def extract(
     pipeline: str | Path = DEFAULT_PIPELINE,
     model: str | Path | None = None,
     overwrite: bool = False,
-    progress: Progress = _quiet,
+    progress: Progress = quiet,
 ) -> list[Path]:
     """Writes the documents and the model's markup as brat files. Returns the `.ann` files."""
     from kgbuild.corpus.brat import targets, write_brat
@@ -123,7 +122,7 @@ def extract(
     from kgbuild.read import parse
     from kgbuild.read.sources import find_sources
 
-    sources, failed = find_sources(_paths(paths))
+    sources, failed = find_sources(as_paths(paths))
     if failed:
         raise KgbuildError("\n".join(failed))
     files = targets({source.path: source.relative for source in sources}, Path(output))
@@ -132,37 +131,3 @@ def extract(
         document = parse(source.text(), source.path.name)
         write_brat(document, extractor.markup(document, report), files[source.path], overwrite)
     return list(files.values())
-
-
-def train(
-    corpus: Paths,
-    output: str | Path,
-    *,
-    pipeline: str | Path = DEFAULT_PIPELINE,
-    progress: Progress = _quiet,
-    **settings: str | float,
-) -> None:
-    """Trains a model from the base encoder. Keywords override the pipeline's `[training]`."""
-    from kgbuild.corpus import read_corpus
-    from kgbuild.pipeline import load_pipeline
-
-    chosen = load_pipeline(pipeline).training.changed(settings)
-    sentences = read_corpus(_paths(corpus))
-    from kgbuild.model import training
-
-    training.train(chosen, sentences, Path(output), lambda share: progress("Training", share))
-
-
-def evaluate(
-    corpus: Paths, *, pipeline: str | Path = DEFAULT_PIPELINE, model: str | Path | None = None
-) -> "dict[str, Task]":
-    """Scores a model's terms, its links between the right terms, and its links from raw text."""
-    from kgbuild.corpus import read_corpus
-    from kgbuild.extract.extractor import Extractor
-    from kgbuild.scores import score
-
-    sentences = read_corpus(_paths(corpus))
-    loaded = Extractor(pipeline, model).model
-    if seen := sum(loaded.has_seen(sentence.text) for sentence in sentences):
-        log.warning("The model was trained on %d of these %d sentences.", seen, len(sentences))
-    return score(loaded, sentences)

@@ -7,17 +7,19 @@ from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from shlex import quote
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from pyoxigraph import Literal
 
-from kgbuild import api
+from kgbuild import api, learning
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import DEFAULT_STORE, Graph
 from kgbuild.query import named_queries
 from kgbuild.query.formats import WRITERS
 from kgbuild.query.table import Table
+
+if TYPE_CHECKING:
+    from kgbuild.scores import Task
 
 log = logging.getLogger("kgbuild")
 app = typer.Typer(
@@ -42,7 +44,15 @@ Pipeline = Annotated[str, typer.Option(help="A pipeline's name or TOML file.")]
 Model = Annotated[
     Path | None, typer.Option(help="A folder made by `train`, for the pipeline's own.")
 ]
-Corpus = Annotated[list[Path], typer.Option(help="DyGIE++ JSON files, or folders of brat files.")]
+_CORPUS = "Annotated files (.ann, .json, .jsonl), or folders of them."
+Corpus = Annotated[list[Path], typer.Option(help=_CORPUS)]
+Texts = Annotated[
+    list[Path] | None,
+    typer.Option(help="Documents with sentences named by digest, or for a language model."),
+]
+Epochs = Annotated[int | None, typer.Option(help="Passes over the corpus.")]
+DevShare = Annotated[float | None, typer.Option(help="The share held out to pick the epoch.")]
+Seed = Annotated[int | None, typer.Option(help="For the splits and the training.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.")]
 Shown = Annotated[Format, typer.Option("--format", help="How to write the result.")]
 STORE = Path(DEFAULT_STORE)
@@ -160,6 +170,10 @@ def extract(
     log.info("Wrote %s to %s.", _count(len(files), "documents"), output)
 
 
+def _given(**settings: float | None) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
 @app.command()
 def train(
     corpus: Corpus,
@@ -167,47 +181,110 @@ def train(
     pipeline: Annotated[
         str, typer.Argument(help="A pipeline's name or TOML file.")
     ] = api.DEFAULT_PIPELINE,
-    epochs: Annotated[int | None, typer.Option(help="Passes over the corpus.")] = None,
-    dev_share: Annotated[
-        float | None, typer.Option(help="The share held out to pick the epoch.")
+    texts: Texts = None,
+    start: Annotated[
+        Path | None, typer.Option("--from", help="A trained model to continue from.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="For the split and the training.")] = None,
+    epochs: Epochs = None,
+    dev_share: DevShare = None,
+    seed: Seed = None,
 ) -> None:
-    """Train a model from the base encoder. The same command resumes a run that was stopped."""
-    given = {"epochs": epochs, "dev_share": dev_share, "seed": seed}
+    """Train a pipeline's model. The same command resumes a run that was stopped."""
     with _progress_bar() as progress:
-        settings = {name: value for name, value in given.items() if value is not None}
-        api.train(corpus, output, pipeline=pipeline, progress=progress, **settings)
-    log.info("Saved the model. Use it with: kgbuild build PATH --model %s", quote(str(output)))
+        learning.train(
+            corpus,
+            output,
+            pipeline=pipeline,
+            texts=texts or (),
+            start=start,
+            progress=progress,
+            **_given(epochs=epochs, dev_share=dev_share, seed=seed),
+        )
+    chosen = "" if pipeline == api.DEFAULT_PIPELINE else f" --pipeline {quote(pipeline)}"
+    log.info("Saved the model. Try: kgbuild build PATH%s --model %s", chosen, quote(str(output)))
 
 
 @app.command()
 def evaluate(
-    corpus: Corpus,
+    corpus: Annotated[list[Path] | None, typer.Option(help=_CORPUS)] = None,
     pipeline: Pipeline = api.DEFAULT_PIPELINE,
     model: Model = None,
+    texts: Texts = None,
     labels: Annotated[bool, typer.Option("--labels", help="Add a row for each label.")] = False,
+    errors: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Show each task's N commonest errors instead.")
+    ] = 0,
+    folds: Annotated[
+        str | None, typer.Option(help="Cross-validate: a number, or a folder of folds.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Keep the folds' models here, to resume.")
+    ] = None,
+    epochs: Epochs = None,
+    dev_share: DevShare = None,
+    seed: Seed = None,
     shown: Shown = Format.table,
 ) -> None:
-    """Score a model on an annotated corpus."""
-    rows = []
-    for name, task in api.evaluate(corpus, pipeline=pipeline, model=model).items():
-        for label, score in [("all", task.overall), *(task.labels.items() if labels else [])]:
-            figures = (round(figure, 3) for figure in (score.precision, score.recall, score.f1))
-            rows.append(
-                (Literal(name), Literal(label), *map(Literal, figures), Literal(score.expected))
+    """Score a model on an annotated corpus, or cross-validate a pipeline."""
+    from kgbuild.scores import error_rows, mean_rows, score_rows
+
+    settings = _given(epochs=epochs, dev_share=dev_share, seed=seed)
+
+    def rows_of(tasks: "dict[str, Task]") -> list[dict[str, Any]]:
+        return error_rows(tasks, errors) if errors else score_rows(tasks, labels)
+
+    if folds is None:
+        if settings or output or not corpus:
+            raise KgbuildError(
+                "Give --corpus to score a model, or --folds to train and score a pipeline. "
+                "-o and the training options go with --folds."
             )
-    columns = ("task", "label", "precision", "recall", "f1", "expected")
-    WRITERS[shown.value](Table(columns, rows), sys.stdout)
+        rows = rows_of(learning.evaluate(corpus, pipeline=pipeline, model=model, texts=texts or ()))
+    elif model:
+        raise KgbuildError("--folds trains its own models. Leave out --model or --folds.")
+    else:
+        with _progress_bar() as progress:
+            results = learning.cross_validate(
+                int(folds) if folds.isdecimal() else folds,
+                corpus or (),
+                pipeline=pipeline,
+                texts=texts or (),
+                output=output,
+                progress=progress,
+                **settings,
+            )
+        rows = [{"fold": fold} | row for fold, tasks in results.items() for row in rows_of(tasks)]
+        rows += [] if errors else mean_rows(rows)
+    WRITERS[shown.value](Table.of(rows), sys.stdout)
 
 
-def _repeat_corpus(arguments: list[str]) -> Iterator[str]:
+@app.command()
+def convert(
+    corpus: Corpus,
+    output: Output,
+    direct: Annotated[
+        bool, typer.Option("--direct", help="Turn relation words into direct links.")
+    ] = False,
+    pipeline: Pipeline = api.DEFAULT_PIPELINE,
+    texts: Texts = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace files that differ.")
+    ] = False,
+) -> None:
+    """Write a corpus in kgbuild's own format (.jsonl) or brat's (.ann)."""
+    learning.convert(
+        corpus, output, direct=direct, pipeline=pipeline, texts=texts or (), overwrite=overwrite
+    )
+    log.info("Wrote %s.", output)
+
+
+def _repeat_lists(arguments: list[str]) -> Iterator[str]:
     """`--corpus A B` means `--corpus A --corpus B`, which is all that Typer can read."""
     option = previous = ""
     for argument in arguments:
         if argument.startswith("-"):
             option = argument
-        elif option == "--corpus" != previous:
+        elif option in ("--corpus", "--texts") and option != previous:
             yield option
         yield (previous := argument)
 
@@ -219,7 +296,7 @@ def main() -> None:
     # Results are UTF-8 whatever the locale, and their line ends stay as they are.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     try:
-        app(list(_repeat_corpus(sys.argv[1:])), prog_name="kgbuild")
+        app(list(_repeat_lists(sys.argv[1:])), prog_name="kgbuild")
     except KgbuildError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -1,6 +1,7 @@
 """What a model reads and predicts: one sentence's mentions and links, in the corpus's labels."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +29,16 @@ class Markup:
     text: str
     mentions: tuple[Mention, ...] = ()
     links: tuple[Link, ...] = ()
+
+    def keeping(self, order: Sequence[int]) -> "Markup":
+        """With these of its mentions, in this order, and the links between them."""
+        place = {index: position for position, index in enumerate(order)}
+        links = (
+            replace(link, source=place[link.source], target=place[link.target])
+            for link in self.links
+            if link.source in place and link.target in place
+        )
+        return Markup(self.text, tuple(self.mentions[index] for index in order), tuple(links))
+
+    def in_order(self) -> "Markup":
+        return self.keeping(sorted(range(len(self.mentions)), key=lambda i: self.mentions[i].start))

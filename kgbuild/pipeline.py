@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,16 +14,26 @@ from kgbuild.files import read_text
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """The encoder, and how a model is trained on it."""
+    """One part of a model, and how it is trained."""
 
     encoder: str
     revision: str = "main"
+    kind: Literal["joint", "flair", "flair-characters", "bert", "cnn"] = "joint"
+    layers: Annotated[int, Meta(ge=1)] | None = None
     epochs: Annotated[int, Meta(ge=1)] = 20
     batch_size: Annotated[int, Meta(ge=1)] = 8
     encoder_rate: Annotated[float, Meta(ge=0)] = 1.5e-4
     head_rate: Annotated[float, Meta(gt=0)] = 1.5e-3
     dev_share: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+
+    @property
+    def tags(self) -> bool:
+        return self.kind not in ("bert", "cnn")
+
+    @property
+    def links(self) -> bool:
+        return not self.kind.startswith("flair")
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         try:
@@ -42,36 +52,63 @@ class Scheme(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _File(Struct, forbid_unknown_fields=True):
-    training: Settings
+    base: str | None = None
     model: str = "model"
     ontology: str | None = None
-    relations: Scheme = Scheme()
+    training: dict[str, Any] = {}
+    parts: dict[Annotated[str, Meta(pattern=r"^(?!model$)[\w-]+$")], dict[str, Any]] = {}
+    relations: Scheme | None = None
 
 
 class Pipeline(Struct, frozen=True):
     name: str
     model: Path
     ontology: Path | None
-    training: Settings
+    parts: dict[str, Settings]
     scheme: Scheme
 
 
-def load_pipeline(name_or_file: str | Path) -> Pipeline:
-    """Paths in the file count from its folder; an ontology may also be one of ours, by name."""
+def _find(name_or_file: str | Path) -> Path:
     bundled = {path.parent.name: path for path in resources.PIPELINES.glob("*/pipeline.toml")}
     path = bundled.get(str(name_or_file), Path(name_or_file))
     if not path.is_file():
         raise KgbuildError(
-            f"{name_or_file}: no such pipeline. Give a TOML file, or one of: {', '.join(bundled)}."
+            f"{name_or_file}: no such pipeline. "
+            f"Give a TOML file, or one of: {', '.join(sorted(bundled))}."
         )
+    return path
+
+
+def _read(path: Path) -> _File:
+    """With the ontology's path resolved, so that another pipeline can inherit it."""
+    file = msgspec.convert(tomllib.loads(read_text(path)), _File)
+    if file.ontology:
+        own, ours = path.parent / file.ontology, resources.ONTOLOGY / file.ontology
+        file.ontology = str(ours if ours.exists() and not own.exists() else own)
+    return file
+
+
+def load_pipeline(name_or_file: str | Path) -> Pipeline:
+    """Paths in the file count from its folder; an ontology may also be one of ours, by name."""
+    path = _find(name_or_file)
     try:
-        file = msgspec.convert(tomllib.loads(read_text(path)), _File)
+        file = _read(path)
+        base = _read(_find(file.base)) if file.base else _File()
+        if base.base:
+            raise ValueError(f"its base has a base itself; name {base.base} instead")
+        parts = {
+            name: msgspec.convert(base.training | file.training | own, Settings)
+            for name, own in (file.parts or {"joint": {}}).items()
+        }
+        if not any(part.tags for part in parts.values()):
+            raise ValueError("none of its parts tags terms")
     except ValueError as error:
         raise KgbuildError(f"{path}: {error}. See docs/pipelines.md for the format.") from error
-    ontology = None
-    if file.ontology:
-        ontology = path.parent / file.ontology
-        if not ontology.exists() and (resources.ONTOLOGY / file.ontology).exists():
-            ontology = resources.ONTOLOGY / file.ontology
-    name = path.parent.name if path.name == "pipeline.toml" else path.stem
-    return Pipeline(name, path.parent / file.model, ontology, file.training, file.relations)
+    ontology = file.ontology or base.ontology
+    return Pipeline(
+        path.parent.name if path.name == "pipeline.toml" else path.stem,
+        path.parent / file.model,
+        Path(ontology) if ontology else None,
+        parts,
+        file.relations or base.relations or Scheme(),
+    )

@@ -45,9 +45,12 @@ class Text:
         """The source offsets of `plain[start:end]`, by default of the whole."""
         return self.starts[start], self.ends[end - 1]
 
+    def locate(self, start: int, end: int) -> slice:
+        """The part of `plain` that stands for `source[start:end]`."""
+        return slice(bisect_left(self.starts, start), bisect_left(self.starts, end))
+
     def between(self, start: int, end: int) -> str:
-        """What stands for `source[start:end]`."""
-        return self.plain[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+        return self.plain[self.locate(start, end)]
 
     def strip(self) -> "Text":
         return self[len(self) - len(self.plain.lstrip()) : len(self.plain.rstrip())]

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 import kgbuild
 from kgbuild.extract.extractor import Extractor
-from kgbuild.model.joint import JointModel
+from kgbuild.model.team import Team
 from kgbuild.read import parse
 from kgbuild.resources import PIPELINES
 
@@ -33,7 +33,7 @@ def build(model):
 
     def build(*arguments, **options):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(JointModel, "load", lambda folder: model)
+            patch.setattr(Team, "load", lambda parts: model)
             return kgbuild.build(*arguments, **options)
 
     return build

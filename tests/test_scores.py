@@ -1,5 +1,5 @@
 from kgbuild.markup import Link, Markup, Mention
-from kgbuild.scores import Score, score
+from kgbuild.scores import Error, Score, score
 
 A, B, C = Mention(0, 1, "X"), Mention(1, 2, "Y"), Mention(2, 3, "Y")
 GOLD = Markup("abc", (A, B, C), (Link(0, 1, "r"), Link(1, 2, "r")))
@@ -22,3 +22,12 @@ def test_a_term_needs_its_type_and_a_link_its_direction():
     ]
     assert tasks["terms"].labels == {"Y": Score(1, 2, 2), "X": Score(0, 0, 1)}
     assert tasks["terms"].overall.f1 == 0.4
+
+
+def test_errors_are_named_by_kind():
+    tasks = score(Guesser(), [GOLD])
+    assert tasks["terms"].errors == [
+        Error("wrong label", "X", "Y", 1, "a"),
+        Error("missed", "Y", "", 1, "c"),
+    ]
+    assert tasks["links given terms"].errors == [Error("reversed", "r", "r", 1, "b → c")]

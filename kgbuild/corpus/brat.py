@@ -2,13 +2,16 @@
 
 import logging
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
+from kgbuild.corpus.output import write_all
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
-from kgbuild.files import read_text, replacing
+from kgbuild.files import read_text
 from kgbuild.markup import Link, Markup, Mention
 from kgbuild.read import parse
 
@@ -17,6 +20,14 @@ log = logging.getLogger(__name__)
 _FRAGMENT = re.compile(r"[^\r\n]+")
 _TERM = re.compile(r"(T\S+)\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)")
 _LINK = re.compile(r"R\S+\t(\S+) \S+?:(\S+) \S+?:(\S+)\s*")
+_EVENT = re.compile(r"(E\S+)\t\S+:(\S+)((?: \S+:\S+)*)\s*")
+_SAME = re.compile(r"\*\t(\S+)((?: \S+){2,})\s*")
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """The other file of a pair, whose suffix may be in capitals."""
+    upper = path.with_suffix(suffix.upper())
+    return upper if upper.exists() else path.with_suffix(suffix)
 
 
 def targets(sources: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
@@ -31,6 +42,10 @@ def targets(sources: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:
     return {source: target for target, source in taken.items()}
 
 
+def _name(label: str) -> str:
+    return "_".join(label.split())
+
+
 def _lines(document: Document, markups: Sequence[Markup]) -> Iterator[str]:
     terms = links = 0
     for sentence, markup in zip(document.sentences, markups, strict=True):
@@ -40,10 +55,11 @@ def _lines(document: Document, markups: Sequence[Markup]) -> Iterator[str]:
                 _FRAGMENT.finditer(document.text, *sentence.text.span(mention.start, mention.end))
             )
             offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
-            yield f"T{number}\t{mention.label} {offsets}\t{' '.join(part[0] for part in parts)}\n"
+            quote = " ".join(part[0] for part in parts)
+            yield f"T{number}\t{_name(mention.label)} {offsets}\t{quote}\n"
         for number, link in enumerate(markup.links, links + 1):
             source, target = terms + link.source + 1, terms + link.target + 1
-            yield f"R{number}\t{link.label} Arg1:T{source} Arg2:T{target}\n"
+            yield f"R{number}\t{_name(link.label)} Arg1:T{source} Arg2:T{target}\n"
         terms, links = terms + len(markup.mentions), links + len(markup.links)
 
 
@@ -52,24 +68,17 @@ def write_brat(document: Document, markups: Sequence[Markup], path: Path, overwr
         path.with_suffix(".txt"): document.text.encode(),
         path: "".join(_lines(document, markups)).encode(),
     }
-    for target, content in contents.items():
-        if not overwrite and target.is_file() and target.read_bytes() != content:
-            raise KgbuildError(
-                f"{target}: exists with other content, which may be your own corrections. "
-                "Choose another folder, or replace it with --overwrite."
-            )
-    for target, content in contents.items():
-        with replacing(target) as file:
-            file.write(content)
+    write_all(contents, overwrite)
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.sentences = [sentence.text for sentence in parse(text, "brat.txt").sentences]
-        self.mentions: list[dict[str, Mention]] = [{} for _ in self.sentences]
-        self.links: list[list[tuple[str, str, str]]] = [[] for _ in self.sentences]
-        self.homes: dict[str, int] = {}
+    def __init__(self, document: Document, triggers: dict[str, str]) -> None:
+        self.text, self.triggers = document.text, triggers
+        self.sentences = [sentence.text for sentence in document.sentences]
+        self.mentions: list[list[Mention]] = [[] for _ in self.sentences]
+        self.links: list[list[Link]] = [[] for _ in self.sentences]
+        self.places: dict[str, tuple[int, int]] = {}
+        """Each span's sentence, and its position among that sentence's mentions."""
 
     def term(self, name: str, label: str, offsets: str, quote: str) -> None:
         """A discontinuous span becomes the stretch that covers it."""
@@ -80,31 +89,49 @@ class _Reader:
         home = bisect_right(self.sentences, start, key=lambda text: text.span()[0]) - 1
         if home < 0 or not start < end <= self.sentences[home].span()[1]:
             raise ValueError("the span is not inside one sentence")
-        starts = self.sentences[home].starts
-        if not (inside := range(bisect_left(starts, start), bisect_left(starts, end))):
+        inside = self.sentences[home].locate(start, end)
+        if inside.start == inside.stop:
             raise ValueError("the span has no visible text")
-        self.mentions[home][name] = Mention(inside.start, inside.stop, label)
-        self.homes[name] = home
+        self.places[name] = home, len(self.mentions[home])
+        self.mentions[home].append(Mention(inside.start, inside.stop, label))
 
-    def link(self, label: str, source: str, target: str) -> None:
-        if source not in self.homes or self.homes[source] != self.homes.get(target):
-            raise ValueError("the link does not join two usable spans of one sentence")
-        self.links[self.homes[source]].append((source, target, label))
+    def link(self, label: str, *ends: str) -> None:
+        """An event stands for its trigger."""
+        source, target = (self.places.get(self.triggers.get(end, end)) for end in ends)
+        if not source or not target:
+            raise ValueError("an end of the link is no usable span")
+        if source[0] != target[0]:
+            raise ValueError("the link joins two sentences")
+        self.links[source[0]].append(Link(source[1], target[1], label))
 
-    def markups(self) -> Iterator[Markup]:
-        for text, mentions, links in zip(self.sentences, self.mentions, self.links, strict=True):
-            order = sorted(mentions, key=lambda name: mentions[name].start)
-            joined = (Link(order.index(a), order.index(b), label) for a, b, label in links)
-            yield Markup(text.plain, tuple(mentions[name] for name in order), tuple(joined))
+    def markups(self) -> list[Markup]:
+        rows = zip(self.sentences, self.mentions, self.links, strict=True)
+        return [Markup(text.plain, tuple(ms), tuple(ls)).in_order() for text, ms, ls in rows]
+
+
+def _links(line: str) -> list[tuple[str, ...]]:
+    """The label, source and target of each link that a line states."""
+    if link := _LINK.fullmatch(line):
+        return [link.groups()]
+    if event := _EVENT.fullmatch(line):
+        arguments = (argument.rpartition(":") for argument in event[3].split())
+        return [(role.rstrip("0123456789"), event[1], target) for role, _, target in arguments]
+    if same := _SAME.fullmatch(line):
+        return [(same[1], later, earlier) for earlier, later in pairwise(same[2].split())]
+    if line.startswith(("A", "M", "N")):
+        raise ValueError("attributes and normalisations are not read")
+    if line.strip() and not line.startswith("#"):
+        raise ValueError("not a brat line, whose fields are separated by tabs")
+    return []
 
 
 def _quotes(text: str, spans: Sequence[Sequence[int]], quote: str) -> bool:
     return " ".join(text[start:end] for start, end in spans).split() == quote.split()
 
 
-def read_brat(path: Path) -> list[Markup]:
+def read_brat(path: Path) -> tuple[Document, list[Markup]]:
     """What cannot be used is skipped, with a warning that gives its line."""
-    text = read_text(path.with_suffix(".txt"))
+    text = read_text(beside(path, ".txt"))
     lines = list(enumerate(re.split(r"\r?\n", read_text(path, may_be_empty=True)), 1))
     # A checkout on Windows changes the text's line ends, and not the offsets.
     last = max(
@@ -116,15 +143,22 @@ def read_brat(path: Path) -> list[Markup]:
         text, [tuple(map(int, f.split())) for f in last[3].split(";")], last[4]
     ):
         text = text.replace("\r\n", "\n")
-    reader = _Reader(text)
-    for number, line in sorted(lines, key=lambda pair: not pair[1].startswith("T")):
+    document = parse(text, "brat.txt")
+    reader = _Reader(document, {m[1]: m[2] for _, line in lines if (m := _EVENT.fullmatch(line))})
+
+    @contextmanager
+    def skipping(number: int) -> Iterator[None]:
         try:
-            if term := _TERM.fullmatch(line):
-                reader.term(*term.groups())
-            elif link := _LINK.fullmatch(line):
-                reader.link(*link.groups())
-            elif line.strip() and not line.startswith("#"):
-                raise ValueError("only spans (T) and links (R) are read")
+            yield
         except ValueError as error:
             log.warning("%s:%d: skipped: %s.", path, number, error)
-    return list(reader.markups())
+
+    for number, line in sorted(lines, key=lambda pair: not pair[1].startswith("T")):
+        with skipping(number):
+            if term := _TERM.fullmatch(line):
+                reader.term(*term.groups())
+                continue
+            for link in _links(line):
+                with skipping(number):
+                    reader.link(*link)
+    return document, reader.markups()

@@ -1,23 +1,19 @@
-"""Reads DyGIE++ JSON."""
+"""Reads DyGIE++ JSON, whose spans count tokens."""
 
-import json
-import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
-from kgbuild.errors import KgbuildError
-from kgbuild.files import read_text
+from kgbuild.language.script import language_of, plain
 from kgbuild.markup import Link, Markup, Mention
 
 
 def _join(tokens: list[str]) -> tuple[str, list[tuple[int, int]]]:
-    """The sentence as it was written, and each token's offsets. Only ASCII words get spaces."""
+    """The sentence as it was written, and each token's offsets. Japanese gets no spaces."""
     text, offsets = "", []
-    spaced = "".join(tokens).isascii()
-    for token in (unicodedata.normalize("NFKC", token) for token in tokens):
-        text += " " if spaced and text else ""
+    spaced = language_of("".join(tokens)) != "ja"
+    for token in map(plain, tokens):
+        text += " " if spaced and text and token else ""
         offsets.append((len(text), len(text) + len(token)))
         text += token
     return text, offsets
@@ -30,8 +26,11 @@ def _sentence(tokens: list[str], ner: list[Any], relations: list[Any], shift: in
     for first, last, label, *_ in sorted(ner):
         if not shift <= first <= last < shift + len(tokens):
             raise ValueError(f"the span {[first, last]} lies outside the sentence")
+        start, end = offsets[first - shift][0], offsets[last - shift][1]
+        if start == end:
+            raise ValueError(f"the span {[first, last]} has no visible text")
         index[first, last] = len(mentions)
-        mentions.append(Mention(offsets[first - shift][0], offsets[last - shift][1], str(label)))
+        mentions.append(Mention(start, end, str(label)))
     links = []
     for a, b, c, d, label, *_ in relations:
         if (a, b) not in index or (c, d) not in index:
@@ -40,7 +39,7 @@ def _sentence(tokens: list[str], ner: list[Any], relations: list[Any], shift: in
     return Markup(text, tuple(mentions), tuple(links))
 
 
-def _document(document: dict[str, Any]) -> Iterator[Markup]:
+def sentences_of(document: dict[str, Any]) -> Iterator[Markup]:
     sentences, ner = document["sentences"], document["ner"]
     relations = document.get("relations") or [[] for _ in sentences]
     rows = list(zip(sentences, ner, relations, strict=True))
@@ -53,17 +52,3 @@ def _document(document: dict[str, Any]) -> Iterator[Markup]:
             yield _sentence(*row, shift)
         except ValueError as error:
             raise ValueError(f"sentence {number}: {error}") from error
-
-
-def read_dygie(path: Path) -> list[Markup]:
-    sentences: list[Markup] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        try:
-            sentences += _document(json.loads(line)) if line.strip() else ()
-        except (ValueError, KeyError, TypeError, IndexError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise KgbuildError(
-                f"{path}:{number}: not DyGIE++ JSON ({cause}). Each line must be one object "
-                "with `sentences`, `ner` and `relations`."
-            ) from error
-    return sentences

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from kgbuild.annotation import Facts, Relation, Tag, Term
 from kgbuild.document import Document, Sentence
 from kgbuild.extract.draft import Reading
 from kgbuild.extract.english import English
 from kgbuild.extract.japanese import Japanese
+from kgbuild.extract.labelling import Labelling
 from kgbuild.extract.relations import MarkupGraph, tie_to_rules
 from kgbuild.extract.rules import join, rules_of
 from kgbuild.language.compounds import is_noun
 from kgbuild.language.script import language_of
 from kgbuild.markup import Markup
 from kgbuild.ontology import Ontology
-from kgbuild.pipeline import Scheme
 
 _THINGS = ("Agent", "Mover", "Artifact", "Place", "Information")
 GUESS = 0.4
@@ -38,9 +40,11 @@ class _Analysis(NamedTuple):
     tags: tuple[Tag, ...]
 
 
-def _grammar(sentence: Sentence, markup: Markup, ontology: Ontology) -> Grammar:
+def _grammar(
+    sentence: Sentence, markup: Markup, labelling: Labelling, ontology: Ontology
+) -> Grammar:
     guesses = {
-        sentence.text.span(mention.start, mention.end)[1]: ontology.tagged.get(mention.label, "")
+        sentence.text.span(mention.start, mention.end)[1]: labelling.classes.get(mention.label, "")
         for mention in markup.mentions
         if mention.confidence >= GUESS
     }
@@ -51,17 +55,30 @@ def _grammar(sentence: Sentence, markup: Markup, ontology: Ontology) -> Grammar:
     return (Japanese if language_of(sentence.text.plain) == "ja" else English)(sentence, kind_of)
 
 
-def _analyse(sentence: Sentence, markup: Markup, scheme: Scheme, ontology: Ontology) -> _Analysis:
-    grammar = _grammar(sentence, markup, ontology)
+def _as_marked(marked: Term, parsed: Term | None) -> Term:
+    """Users' own spans stand, in dictionary form where the grammar agrees with them."""
+    agrees = parsed and parsed.start == marked.start
+    if parsed and agrees and (parsed.end == marked.end or not is_noun(parsed.label)):
+        return replace(parsed, end=marked.end)
+    return marked
+
+
+def _analyse(
+    sentence: Sentence, markup: Markup, labelling: Labelling, ontology: Ontology
+) -> _Analysis:
+    grammar = _grammar(sentence, markup, labelling, ontology)
     terms: list[Term | None] = []
     tags: dict[Term, Tag] = {}
     for mention in markup.mentions:
         start, end = sentence.text.span(mention.start, mention.end)
-        terms.append(term := None if mention.label in scheme.words else grammar.term(start, end))
+        term = None if mention.label in labelling.words else grammar.term(start, end)
+        if mention.label not in labelling.words and (labelling.is_given or not labelling.classes):
+            term = _as_marked(Term(start, end, markup.text[mention.start : mention.end]), term)
+        terms.append(term)
         if term:
             # The type of a compound's part says little about the compound.
             is_part = term.start < start or end < term.end
-            kind = ontology.tagged.get(mention.label, mention.label)
+            kind = labelling.classes.get(mention.label, mention.label)
             tags[term] = Tag(term, kind, mention.confidence / (2 if is_part else 1))
     tagged = {term.end for term in tags}
     for term in grammar.nouns():
@@ -69,16 +86,17 @@ def _analyse(sentence: Sentence, markup: Markup, scheme: Scheme, ontology: Ontol
             tags[term] = Tag(term, kind)
     kinds = {t: ontology.kind(ontology.named(t.label) or tag.type) for t, tag in tags.items()}
     things = {term for term, kind in kinds.items() if kind in _THINGS and is_noun(term.label)}
-    relations = MarkupGraph(markup, terms, things, scheme).relations(sentence.text)
-    return _Analysis(grammar.read(), list(relations), tuple(tags.values()))
+    graph, reading = MarkupGraph(markup, terms, things, labelling), grammar.read()
+    reading.subclasses += graph.subclasses()
+    return _Analysis(reading, list(graph.relations(sentence.text)), tuple(tags.values()))
 
 
 def annotate(
-    document: Document, markups: Sequence[Markup], scheme: Scheme, ontology: Ontology
+    document: Document, markups: Sequence[Markup], labelling: Labelling, ontology: Ontology
 ) -> tuple[Facts, ...]:
     """The facts of each sentence, given a model's markup of it."""
     pairs = zip(document.sentences, markups, strict=True)
-    analyses = [_analyse(sentence, markup, scheme, ontology) for sentence, markup in pairs]
+    analyses = [_analyse(sentence, markup, labelling, ontology) for sentence, markup in pairs]
     nodes = join(document.sentences, [analysis.reading for analysis in analyses])
     facts = []
     for node, (reading, relations, tags) in zip(nodes, analyses, strict=True):

@@ -2,24 +2,26 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgbuild import resources
-from kgbuild.annotation import Annotation
+from kgbuild.annotation import GIVEN, Annotation
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
 from kgbuild.extract import annotate
+from kgbuild.extract.labelling import Labelling
 from kgbuild.files import read_text
 from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
+from kgbuild.model.folder import files_of, parts_in
 from kgbuild.ontology import Ontology
 from kgbuild.pipeline import load_pipeline
 
 if TYPE_CHECKING:
-    from kgbuild.model.joint import JointModel
+    from kgbuild.model.team import Team
 
 log = logging.getLogger(__name__)
 
@@ -34,29 +36,37 @@ def _hash(files: Iterable[Path]) -> str:
 class Extractor:
     def __init__(self, pipeline: str | Path, model: str | Path | None) -> None:
         self.pipeline = load_pipeline(pipeline)
-        self.folder = Path(model) if model else self.pipeline.model
-        try:
-            weights = _hash(self.folder / name for name in ("model.safetensors", "model.json"))
-        except OSError as error:
-            raise KgbuildError(
-                f"{self.folder}: no model here ({error.strerror}). "
-                "Give a folder made by `kgbuild train`."
-            ) from error
-        self.name = f"{self.pipeline.name} {weights}"
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])
         ]
-        turtle = [turtle for _, turtle in self.ontologies]
         code = _hash(
             sorted(p for p in resources.PACKAGE.rglob("*") if p.suffix in (".py", ".toml"))
         )
-        self._setup = digest(repr((code, self.name, self.pipeline.scheme, turtle)))
+        self._setup = digest(repr((code, self.pipeline.scheme, [t for _, t in self.ontologies])))
+        self._given = Path(model) if model else None
 
     @cached_property
-    def model(self) -> "JointModel":
-        from kgbuild.model.joint import JointModel
+    def _parts(self) -> list[Path]:
+        """Not looked for until needed: an annotated corpus is built without a model."""
+        if self._given:
+            return parts_in(self._given)
+        if not self.pipeline.model.exists():
+            raise KgbuildError(
+                f"The pipeline {self.pipeline.name} has no model at {self.pipeline.model}. "
+                "Train one with `kgbuild train PIPELINE --corpus PATH -o DIR`, and add --model DIR."
+            )
+        return parts_in(self.pipeline.model, self.pipeline.parts)
 
-        return JointModel.load(self.folder)
+    @cached_property
+    def name(self) -> str:
+        return f"{self.pipeline.name} {_hash(f for part in self._parts for f in files_of(part))}"
+
+    @cached_property
+    def model(self) -> "Team":
+        parts = self._parts
+        from kgbuild.model.team import Team
+
+        return Team.load(parts)
 
     @cached_property
     def ontology(self) -> Ontology:
@@ -64,7 +74,7 @@ class Extractor:
 
     def fingerprint(self, text: str) -> str:
         """The same whenever `annotate` would give the same."""
-        return self._setup + digest(text)
+        return digest(self._setup + self.name) + digest(text)
 
     def markup(self, document: Document, report: Callable[[float], None]) -> list[Markup]:
         """Batches depend on this document alone, so the result does too."""
@@ -81,7 +91,16 @@ class Extractor:
     def annotate(self, document: Document, report: Callable[[float], None]) -> Annotation:
         if not document.sentences:
             log.warning("%s has headings or markup, but no sentence.", document.name)
-        facts = annotate(
-            document, self.markup(document, report), self.pipeline.scheme, self.ontology
-        )
+            return Annotation(document.text, self.name, ())
+        markups, scheme = self.markup(document, report), self.pipeline.scheme
+        labelling = Labelling.fitting(self.model.types, self.model.links, scheme, self.ontology)
+        facts = annotate(document, markups, labelling, self.ontology)
         return Annotation(document.text, self.name, facts)
+
+    def adopt(self, document: Document, markups: Sequence[Markup]) -> Annotation:
+        """With a user's own markup in place of the model's."""
+        types = {mention.label for markup in markups for mention in markup.mentions}
+        links = {link.label for markup in markups for link in markup.links}
+        labelling = Labelling.fitting(types, links, self.pipeline.scheme, self.ontology, True)
+        facts = annotate(document, markups, labelling, self.ontology)
+        return Annotation(document.text, GIVEN, facts)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from kgbuild.annotation import Relation, Rule, Term
+from kgbuild.annotation import Relation, Rule, Subclass, Term
+from kgbuild.extract.labelling import Labelling
 from kgbuild.markup import Link, Markup
-from kgbuild.pipeline import Scheme
 from kgbuild.text import Text
 
 _ADJUNCTS = {"time": "times", "tool": "tools"}
@@ -26,9 +26,9 @@ class MarkupGraph:
     are the terms that name no action."""
 
     def __init__(
-        self, markup: Markup, terms: Sequence[Term | None], things: set[Term], scheme: Scheme
+        self, markup: Markup, terms: Sequence[Term | None], things: set[Term], labelling: Labelling
     ) -> None:
-        self.markup, self.terms, self.things, self.scheme = markup, terms, things, scheme
+        self.markup, self.terms, self.things, self.labelling = markup, terms, things, labelling
         self.links: dict[tuple[int, str], list[Link]] = defaultdict(list)
         for link in markup.links:
             self.links[link.source, link.label].append(link)
@@ -43,12 +43,18 @@ class MarkupGraph:
         found = [term for link in self.links[index, label] for term in self.resolve(link.target)]
         return _unique([term for term in found if term != self.terms[index]])
 
+    def subclasses(self) -> Iterator[Subclass]:
+        for link in self.markup.links if self.labelling.is_given else ():
+            sub, parent = self.terms[link.source], self.terms[link.target]
+            if sub and parent and self.labelling.kind_of(link.label) == "subclass":
+                yield Subclass(sub, parent, "annotation")
+
     def relations(self, text: Text) -> Iterator[Relation]:
         for index, mention in enumerate(self.markup.mentions):
             domain, range_ = self.arguments(index, "domain"), self.arguments(index, "range")
             range_ = tuple(term for term in range_ if term not in domain)
             action = self.terms[index]
-            kind = "act" if action else self.scheme.words.get(mention.label)
+            kind = "act" if action else self.labelling.words.get(mention.label)
             if action and action in self.things and (domain or range_):
                 # A thing does nothing to its arguments, so the link says only that they belong.
                 kind, domain, range_, action = "related", (action,), domain + range_, None
@@ -60,7 +66,10 @@ class MarkupGraph:
                 )
                 yield Relation(kind, *span, domain, range_, action, confidence=confidence)
         for link in self.markup.links:
-            kind = self.scheme.links.get(link.label.lower())
+            kind = self.labelling.kind_of(link.label)
+            if kind == "subclass":
+                # A model's are wrong too often for rules to be inherited along them.
+                kind = None if self.labelling.is_given else "related"
             domain, range_ = _unique(self.resolve(link.source)), _unique(self.resolve(link.target))
             if kind and domain and range_ and domain[0].label != range_[0].label:
                 start, end = (

@@ -1,14 +1,12 @@
-"""Turns sentences into windows of word pieces, and windows into padded tensors."""
+"""Turns sentences into windows of words, and windows into padded tensors."""
 
 import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
-from tokenizers.models import Unigram
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -17,20 +15,19 @@ from kgbuild.markup import Mention
 from kgbuild.model import lexicon
 from kgbuild.model.lexicon import Lexicon, Span
 
-WINDOW = 160
-"""Word pieces per encoder pass: few training sentences are longer."""
-WORD_PIECES = 16
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+WINDOW = 128
+"""Words per encoder pass: few training sentences are longer."""
+WORD_LENGTH = 24
+"""How much of one word an encoder sees."""
+PIECES = 500
+"""What an encoder can take. A word has at most one piece for each character, and one before."""
 TAGS = 512
 
 
 @dataclass(frozen=True)
 class Window:
-    words: list[Word]
-    pieces: list[list[int]]
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.pieces))
+    words: tuple[Word, ...]
 
     def locate(self, mentions: Sequence[Mention]) -> dict[Span, int]:
         """The words that each mention starting in this window covers, and the mention's index."""
@@ -40,71 +37,63 @@ class Window:
             for index, mention in enumerate(mentions)
             if starts[0] <= mention.start < ends[-1]
         }
-        return dict(sorted(spans.items()))
+        return {(first, last): spans[first, last] for first, last in sorted(spans) if first <= last}
 
 
-class Batch(NamedTuple):
-    pieces: Tensor  # window × piece
-    owners: Tensor  # window × piece: the piece's word, -1 for special pieces, -2 for padding
-    tags: Tensor  # window × word × 2: part of speech and inflection
-    known: Tensor  # window × word × width: the lexicon's feature, -1 past the last word
+def windows(text: str) -> Iterator[Window]:
+    """Covers the whole text, cutting a long one after a comma where there is one."""
+    words = split_words(text)
+    start = 0
+    while start < len(words):
+        end, pieces, comma = start, 0, 0
+        for word in words[start : start + WINDOW]:
+            if (pieces := pieces + 1 + min(len(word.text), WORD_LENGTH)) > PIECES:
+                break
+            end += 1
+            if word.text in "、," and end - start > WINDOW // 2:
+                comma = end
+        if end < len(words):
+            end = comma or end
+        yield Window(tuple(words[start:end]))
+        start = end
 
 
-class Splitter:
-    """Splits word by word, because SentencePiece's own pieces cross Japanese word boundaries."""
+class Row(NamedTuple):
+    window: Window
+    tags: Tensor  # word × 2: part of speech and inflection
+    known: Tensor  # word × width: the lexicon's feature of each span, -1 past the last word
 
-    def __init__(self, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
-        self._pieces = lru_cache(maxsize=100_000)(self._split)
-
-    def _split(self, word: str, after_space: bool) -> list[int]:
-        backend = self.tokenizer.backend_tokenizer
-        if isinstance(backend.model, Unigram) and not after_space:
-            ids = [piece.id for piece in backend.model.tokenize(word)]
-        else:
-            ids = self.tokenizer.encode(word, add_special_tokens=False)
-        return ids[:WORD_PIECES] or [self.tokenizer.unk_token_id]
-
-    def windows(self, text: str) -> Iterator[Window]:
-        """Covers the whole text, cutting a long one after a comma where there is one."""
-        words = split_words(text)
-        pieces = [self._pieces(w.text, not text[w.start - 1 : w.start].strip()) for w in words]
-        start = 0
-        while start < len(words):
-            end, size, comma = start, 0, 0
-            while end < len(words) and (size := size + len(pieces[end])) <= WINDOW:
-                end += 1
-                if words[end - 1].text in "、," and size > WINDOW // 2:
-                    comma = end
-            if end < len(words):
-                end = comma or end
-            yield Window(words[start:end], pieces[start:end])
-            start = end
-
-    def tensors(self, window: Window, known: Lexicon) -> Batch:
-        """One window's row of a batch."""
-        pieces = [piece for word in window.pieces for piece in word]
-        owners = [index for index, word in enumerate(window.pieces) for _ in word]
+    @classmethod
+    def of(cls, window: Window, known: Lexicon, width: int) -> "Row":
         tags = [[zlib.crc32(tag.encode()) % TAGS for tag in (w.pos, w.form)] for w in window.words]
-        features = [[-1] * lexicon.MAX_WIDTH for _ in window.words]
-        for (first, last), key in lexicon.span_keys(window.words):
+        features = [[-1] * width for _ in window.words]
+        for (first, last), key in lexicon.span_keys(window.words, width):
             features[first][last - first] = lexicon.feature(known[key]) if key in known else 0
-        return Batch(
-            torch.tensor([self.tokenizer.cls_token_id, *pieces, self.tokenizer.sep_token_id]),
-            torch.tensor([-1, *owners, -1]),
-            torch.tensor(tags),
-            torch.tensor(features),
-        )
+        return cls(window, torch.tensor(tags), torch.tensor(features))
 
 
-def pad(rows: Sequence[Tensor], value: int, device: torch.device) -> Tensor:
-    return pad_sequence(list(rows), batch_first=True, padding_value=value).to(device)
+class Batch:
+    """Rows, the longest first."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.windows = [row.window for row in rows]
+        self.tags = pad((row.tags for row in rows), 0)
+        self.known = pad((row.known for row in rows), -1)
+        self.present = self.known[..., 0] >= 0
 
 
-def stack(rows: Sequence[Batch], device: torch.device) -> Batch:
-    columns = zip(zip(*rows, strict=True), (0, -2, 0, -1), strict=True)
-    return Batch(*(pad(column, value, device) for column, value in columns))
+def pad(rows: Iterable[Tensor], value: int) -> Tensor:
+    return pad_sequence(list(rows), batch_first=True, padding_value=value).to(DEVICE)
 
 
-def span_tensor(spans: Sequence[Span]) -> Tensor:
-    return torch.tensor(spans, dtype=torch.long).view(-1, 2)
+def pad_numbers(rows: Iterable[Iterable[int]], value: int) -> Tensor:
+    return pad((torch.tensor(list(row), dtype=torch.long) for row in rows), value)
+
+
+def pad_spans(rows: Iterable[Iterable[Span]]) -> Tensor:
+    """window × mention × (first, last), with -1 for padding."""
+    return pad((torch.tensor(list(row), dtype=torch.long).view(-1, 2) for row in rows), -1)
+
+
+def hide(values: Tensor, share: float, blank: int) -> Tensor:
+    return values.masked_fill(torch.rand(values.shape, device=values.device) < share, blank)

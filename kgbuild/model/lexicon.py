@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kgbuild.language.words import Word
 
-MAX_WIDTH = 8
-"""The longest mention, in words."""
 UNTAGGED = ""
 FEATURES = 17
 
@@ -15,19 +13,19 @@ Span = tuple[int, int]
 Lexicon = dict[str, Counter[str]]
 
 
-def span_keys(words: Sequence[Word]) -> Iterator[tuple[Span, str]]:
+def span_keys(words: Sequence[Word], width: int) -> Iterator[tuple[Span, str]]:
     """Every candidate span with its key, which is the same for all spellings and inflections."""
     for first in range(len(words)):
         key = ""
-        for last in range(first, min(first + MAX_WIDTH, len(words))):
+        for last in range(first, min(first + width, len(words))):
             key += words[last].normal
             yield (first, last), key
 
 
-def count(sentences: Iterable[tuple[Sequence[Word], dict[Span, str]]]) -> Lexicon:
+def count(sentences: Iterable[tuple[Sequence[Word], dict[Span, str]]], width: int) -> Lexicon:
     lexicon: Lexicon = defaultdict(Counter)
     for words, labels in sentences:
-        for span, key in span_keys(words):
+        for span, key in span_keys(words, width):
             lexicon[key][labels.get(span, UNTAGGED)] += 1
     return dict(lexicon)
 

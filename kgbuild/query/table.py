@@ -37,6 +37,10 @@ class Table:
     is_answer: bool = False
     """Whether this is the one row of an ASK."""
 
+    @classmethod
+    def of(cls, rows: Sequence[dict[str, Any]]) -> "Table":
+        return cls(tuple(rows[0] if rows else ()), [tuple(map(Literal, r.values())) for r in rows])
+
     def __iter__(self) -> Iterator[dict[str, Value]]:
         return (dict(zip(self.columns, map(_value, row), strict=True)) for row in self.terms)
 

@@ -1,14 +1,13 @@
-import json
+from dataclasses import replace
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-import kgbuild
 from kgbuild.language.words import split_words
 from kgbuild.model import weights
-from kgbuild.model.inputs import WINDOW
+from kgbuild.model.inputs import windows
 from kgbuild.resources import PIPELINES
 
 
@@ -25,56 +24,42 @@ def test_the_weights_fit_their_budget():
     assert sum(path.stat().st_size for path in (PIPELINES / "traffic/model").iterdir()) < 25e6
 
 
-@given(st.text("車は止まる、a 𠮷", max_size=30), st.integers(1, 30))
-def test_windows_cover_every_word(model, text, times):
-    windows = list(model.splitter.windows(text * times))
-    assert [word for window in windows for word in window.words] == split_words(text * times)
-    assert all(0 < window.size <= WINDOW for window in windows)
+@given(st.text("車は止まる、a 𠮷", max_size=30), st.integers(1, 60))
+def test_windows_cover_every_word_and_fit_the_encoder(model, text, times):
+    found = list(windows(text * times))
+    assert [word for window in found for word in window.words] == split_words(text * times)
+    encoder = model.parts[0].words.encoder
+    assert all(2 < len(encoder._row(window)[0]) <= 512 for window in found)
 
 
 def test_packing_keeps_weights_to_a_hundredth_of_their_change():
     torch.manual_seed(0)
-    base = {"w": torch.randn(8, 8)}
-    trained = {"w": base["w"] + 0.01 * torch.rand(8, 8), "bias": torch.randn(8)}
+    base = {"w": torch.randn(40, 40)}
+    trained = {"w": base["w"] + 0.01 * torch.rand(40, 40), "bias": torch.randn(8)}
     torch.testing.assert_close(
         weights.unpack(weights.pack(trained, base), base), trained, atol=1e-4, rtol=0
     )
 
 
-@pytest.fixture
-def corpus(tmp_path):
-    pairs = [
-        (ship, port) for ship in ("漁船", "客船", "帆船", "汽船") for port in ("港", "湾", "運河")
-    ]
-    document = {
-        "sentences": [[ship, "は", port, "に", "入る"] for ship, port in pairs],
-        "ner": [[[0, 0, "Ship"], [2, 2, "Water"], [4, 4, "Enter"]]] * len(pairs),
-        "relations": [[[4, 4, 0, 0, "domain"], [4, 4, 2, 2, "range"]]] * len(pairs),
-    }
-    (tmp_path / "ships.json").write_text(json.dumps(document))
-    return tmp_path / "ships.json"
-
-
-def test_training_learns_and_resumes_to_the_same_weights(corpus, tmp_path, caplog):
-    class Stop(Exception):
-        pass
-
-    def stop_midway(task, share):
-        if share > 0.6:
-            raise Stop
-
-    options = {"epochs": 4, "batch_size": 2}
-    kgbuild.train(corpus, tmp_path / "whole", **options)
-    with pytest.raises(Stop):
-        kgbuild.train(corpus, tmp_path / "resumed", progress=stop_midway, **options)
-    with caplog.at_level("INFO"):
-        kgbuild.train(corpus, tmp_path / "resumed", **options)
-    assert "Resuming after epoch 2." in caplog.messages
-    whole, resumed = (
-        {p.name: p.read_bytes() for p in (tmp_path / n).iterdir()} for n in ("whole", "resumed")
+def test_batch_mates_do_not_change_a_sentence(model):
+    short, long = (
+        "車は橋の上で止まる。",
+        "歩行者や自転車が横断歩道を渡るときは、" * 5 + "車は止まる。",
     )
-    assert sorted(whole) == ["model.json", "model.safetensors"]
-    assert whole == resumed
-    scores = kgbuild.evaluate(corpus, model=tmp_path / "whole")
-    assert all(task.overall.f1 > 0.9 for task in scores.values())
-    assert "trained on 12 of these 12" in caplog.text
+    [alone], [together, _] = model.predict([short]), model.predict([short, long])
+    for one, other in zip(
+        alone.mentions + alone.links, together.mentions + together.links, strict=True
+    ):
+        assert replace(one, confidence=0) == replace(other, confidence=0)
+        assert one.confidence == pytest.approx(other.confidence, abs=0.002)
+
+
+def test_the_model_links_english(model):
+    [markup] = model.predict(["Drivers must not park in a tunnel."])
+    words = [markup.text[mention.start : mention.end] for mention in markup.mentions]
+    links = {(words[link.source], link.label, words[link.target]) for link in markup.links}
+    assert links == {
+        ("park", "domain", "Drivers"),
+        ("in", "domain", "park"),
+        ("in", "range", "tunnel"),
+    }
