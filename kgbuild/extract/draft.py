@@ -62,6 +62,12 @@ class Draft:
     """What the items add together. The items that are rules themselves do not inherit it."""
     variants: list[Parts] = field(default_factory=list)
     """What each item adds, where each makes a rule of its own."""
+    unled: Modality | None = None
+    """What it is without a lead-in: "never run" forbids, but after "You should" it advises."""
+    has_subject: bool = False
+    """Whether it has a subject of its own, be that a pronoun or what a passive acts on."""
+    refers: tuple[str, str] | None = None
+    """The part that a pronoun stands in, and its key in an earlier sentence's `topics`."""
 
 
 @dataclass
@@ -85,6 +91,8 @@ class Reading:
     is_lead_in: bool = False
     needs_all: bool = False
     """Whether the items of its list hold together, and not each by itself."""
+    joins_all: bool = False
+    """Whether it is an item that says so of its own list, by ending in "and"."""
     continues: bool = False
     """Whether it carries on with the subject of the sentence before it."""
     waives: Phrase | None = None
@@ -92,3 +100,11 @@ class Reading:
     waives_paragraph: bool = False
     """Whether those are all the rules of the paragraph before: 前項の規定は."""
     lists_kinds_of: Term | None = None
+    afterthoughts: list[Draft] = field(default_factory=list)
+    """The rules of later clauses, which do not continue a lead-in."""
+    only_first: bool = False
+    """Whether it continues a lead-in only as the first sentence of its item."""
+    describes: bool = False
+    """Whether its items go on with a plain statement, and so are no commands: "Fog can:"."""
+    topics: dict[str, list[Term]] = field(default_factory=dict)
+    """What a later pronoun may mean, under `one` and `many`."""

@@ -44,12 +44,13 @@ def _settled(draft: Draft, inherited: Modality | None) -> Draft:
     return replace(draft, modality=modality, negated=False)
 
 
-def _own_rules(reading: Reading) -> list[Draft]:
-    return [_settled(d, reading.default) for d in reading.drafts if d.modality or reading.default]
+def _own_rules(drafts: list[Draft], default: Modality | None) -> list[Draft]:
+    drafts = [replace(d, modality=d.unled, negated=False) if d.unled else d for d in drafts]
+    return [_settled(draft, default) for draft in drafts if draft.modality or default]
 
 
 def _inherit(draft: Draft, lead: Draft) -> Draft:
-    subjects = [] if draft.parts.subjects else lead.parts.subjects
+    subjects = [] if draft.parts.subjects or draft.has_subject else lead.parts.subjects
     parts = draft.parts + replace(lead.parts, subjects=subjects, objects=[], manners=[])
     return _settled(replace(draft, parts=parts), lead.modality)
 
@@ -63,7 +64,7 @@ def _spell_out(node: Node, lead: Node, announcing: Draft) -> bool:
     elif not stated and announcing.announces not in ("action", ""):
         return False
     node.drafts = [_inherit(d, announcing) for d in drafts if d.modality or not stated]
-    lead.is_spelled_out |= bool(node.drafts)
+    lead.is_spelled_out |= bool(node.drafts and announcing.action.label)
     return bool(node.drafts)
 
 
@@ -81,7 +82,11 @@ def _complete(draft: Draft, lead: Reading, item: Reading) -> None:
             variant = parts + Parts.of(role, terms)
             variant.quantities += _quantities(draft.action, variant, item.quantities)
             draft.variants.append(variant)
-    elif role not in ("", "manners") and not lead.needs_all and (item.is_case or item.nouns):
+    elif (
+        role not in ("", "manners")
+        and not lead.needs_all
+        and (item.is_case or item.nouns or item.acts)
+    ):
         draft.variants.append(added + Parts(conditions=[item.phrase]))
     else:
         draft.listed += added + Parts(conditions=[item.phrase])
@@ -98,6 +103,8 @@ def _join_item(node: Node, is_first: bool) -> None:
     if (whole := lead.reading.lists_kinds_of) and reading.phrase:
         kinds = [t for terms, _ in reading.nouns for t in terms if t.label == reading.phrase.text]
         reading.subclasses += [Subclass(kind, whole, "definition") for kind in kinds]
+    if reading.only_first and not is_first:
+        return
     if not lead.reading.is_lead_in or not (is_first or reading.default or node.drafts):
         return
     announcing = [draft for draft in lead.drafts if draft.announces]
@@ -130,16 +137,35 @@ def _limited(node: Node, earlier: list[Node]) -> list[Draft]:
     return found
 
 
+def _resolve(node: Node, earlier: list[Node]) -> None:
+    """Gives a pronoun the topic of the nearest sentence that has one of its number."""
+    near = [other for other in earlier[-3:] if other.sentence.section == node.sentence.section]
+    for draft in node.reading.drafts + node.reading.afterthoughts:
+        if draft.refers:
+            role, number = draft.refers
+            topics = (other.reading.topics.get(number) for other in reversed(near))
+            draft.parts += Parts.of(role, next(filter(None, topics), []))
+
+
 def join(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> list[Node]:
     nodes: list[Node] = []
     leads: dict[int | None, Node] = {}
-    for sentence, reading in zip(sentences, readings, strict=True):
-        node = Node(sentence, reading, leads.get(sentence.parent), len(nodes), _own_rules(reading))
+    pairs = list(zip(sentences, readings, strict=True))
+    together = {sentence.parent for sentence, reading in pairs if reading.joins_all}
+    for sentence, reading in pairs:
+        reading.needs_all |= sentence.block in together
+        node = Node(sentence, reading, leads.get(sentence.parent), len(nodes))
+        _resolve(node, nodes)
+        is_first = sentence.block not in leads
+        is_described = is_first and node.lead and node.lead.reading.describes
+        node.drafts = _own_rules(reading.drafts, None if is_described else reading.default)
+        afterthoughts = _own_rules(reading.afterthoughts, reading.default)
         if node.lead:
             node.lead.items.append(node)
-            for draft in node.drafts:
+            for draft in node.drafts + afterthoughts:
                 draft.parts += node.lead.reading.context
-            _join_item(node, is_first=sentence.block not in leads)
+            _join_item(node, is_first)
+        node.drafts += afterthoughts
         if reading.waives or reading.continues:
             before = _limited(node, nodes)
             actions = {draft.action.label for draft in node.drafts}

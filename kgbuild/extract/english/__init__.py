@@ -8,21 +8,27 @@ from kgbuild.annotation import Phrase, Term
 from kgbuild.document import Sentence
 from kgbuild.extract.asides import take_asides
 from kgbuild.extract.draft import Draft, KindOf, Parts, Reading
-from kgbuild.extract.english.anchors import Anchor
 from kgbuild.extract.english.arguments import parts_of
-from kgbuild.extract.english.clauses import Clause, drafts
-from kgbuild.extract.english.nouns import all_nouns, subclasses
+from kgbuild.extract.english.clauses import Clause
+from kgbuild.extract.english.layout import after_label, is_caption, is_lead_in, may_command
+from kgbuild.extract.english.lists import LIMITS, announce, first_break, read_item
+from kgbuild.extract.english.modals import Anchor
+from kgbuild.extract.english.nouns import all_nouns
 from kgbuild.extract.english.quantities import quantities
-from kgbuild.extract.english.tokens import OPENERS, Tokens, lemmas, verb_form
+from kgbuild.extract.english.sentence import drafts, topics
+from kgbuild.extract.english.syntax import has_finite
+from kgbuild.extract.english.taxonomy import subclasses
+from kgbuild.extract.english.tokens import Tokens, lemmas, verb_form
 from kgbuild.language import en
 from kgbuild.text import Text
 
-_BREAKS = (";", ":", "–", "—", "-", "|", ".", "!")
 _WAIVERS = "|".join(en.words("waivers"))
 _WAIVER = re.compile(
     rf"(?:This|That|These|It|However, this)\b[\w ]{{0,30}}? (?:{_WAIVERS}) (?:to )?"
 )
-_LIMITS = ("exceptions", "conditions")
+_TAIL = re.compile("(?:except|unless) ")
+"""The end of a sentence that a list interrupted."""
+_CONTRASTS = ("however", "but", "exceptionally")
 
 
 class English:
@@ -32,7 +38,7 @@ class English:
         self.sentence, self.kind_of = sentence, kind_of
         main, asides = take_asides(sentence.text)
         self.tokens, self.asides = Tokens(main), [Tokens(aside.text) for aside in asides]
-        found = [term for tokens in (self.tokens, *self.asides) for term, _ in all_nouns(tokens)]
+        found = [term for tokens in (self.tokens, *self.asides) for term, _, _ in all_nouns(tokens)]
         self._nouns = sorted(found, key=lambda term: term.start)
 
     def nouns(self) -> Iterator[Term]:
@@ -48,82 +54,57 @@ class English:
 
     def read(self) -> Reading:
         tokens, text = self.tokens, self.sentence.text
-        reading = Reading(phrase=Phrase(*text.span(), text.plain.rstrip(".;,")))
-        for part in (tokens, *self.asides):
-            reading.quantities += quantities(part)
-            reading.subclasses += subclasses(part)
-        if not tokens:
+        reading = Reading(phrase=Phrase(*text.span(), text.plain.rstrip(".;,")), only_first=True)
+        reading.quantities = quantities(self.sentence)
+        reading.subclasses = subclasses(Tokens(text), tokens)
+        if not tokens or is_caption(tokens, self.sentence):
             return reading
-        last = tokens[len(tokens) - 1]
-        reading.is_lead_in = last not in ".!?" or "following" in tokens.words(0, len(tokens))
-        # A title can look like a command, but has neither a full stop nor a bullet.
-        if not self.sentence.cells and (last in ".!:" or self.sentence.marker):
+        reading.topics = topics(tokens, len(tokens))
+        reading.is_lead_in = is_lead_in(tokens)
+        if may_command(tokens, self.sentence):
             reading.default = "recommendation"
-        if waiver := _WAIVER.match(text.plain):
+        if waiver := _WAIVER.match(text.plain) or (
+            not self.sentence.marker and _TAIL.match(text.plain)
+        ):
             rest = text[waiver.end() :]
-            reading.waives = Phrase(*rest.span(), rest.plain.rstrip("."))
+            if rest:
+                reading.waives = Phrase(*rest.span(), rest.plain.rstrip("."))
             return reading
-        limits = self._limits()
-        for start, end in tokens.pieces(0, len(tokens), _BREAKS):
-            reading.drafts += drafts(tokens, start, end, self.kind_of)
-        for draft in reading.drafts:
-            draft.parts += limits
-        relaxes = any(draft.modality in ("permission", "exemption") for draft in reading.drafts)
-        if relaxes and tokens[0] in ("however", "but"):
+        limits, start = self._limits(), after_label(tokens)
+        reading.drafts, reading.afterthoughts = drafts(tokens, start, self.kind_of)
+        if tokens[start] == "no" and reading.default and not reading.drafts:
+            reading.drafts = list(self._notice(start))
+        found = reading.drafts + reading.afterthoughts
+        for draft in found:
+            draft.parts += limits + self._row(draft)
+        reading.joins_all = tokens[len(tokens) - 1] == "and"
+        relaxes = any(draft.modality in ("permission", "exemption") for draft in found)
+        if relaxes and tokens[0] in _CONTRASTS:
             reading.continues, reading.waives = True, reading.phrase
-        if reading.is_lead_in:
-            self._announce(reading)
+        if reading.is_lead_in and not self.sentence.cells:
+            announce(tokens, reading)
         if not reading.drafts:
-            self._read_fragment(reading, limits)
+            read_item(tokens, start, reading, limits, self.kind_of)
         return reading
 
     def _limits(self) -> Parts:
         """What brackets exclude or require."""
-        asides = (aside for aside in self.asides if aside.opener(0) in _LIMITS)
+        asides = (aside for aside in self.asides if aside.opener(0) in LIMITS)
         return sum((parts_of(aside, 0, len(aside), self.kind_of) for aside in asides), Parts())
 
-    def _announce(self, reading: Reading) -> None:
-        """Says what part of its last rules a lead-in leaves to the list."""
-        words = [word for word in self.tokens.words(0, len(self.tokens)) if word.isalpha()]
-        role = OPENERS.get(words[-1], "") if words else ""
-        if "following" in words:
-            before = [w for w in words[: words.index("following")] if w in OPENERS and w != "of"]
-            role = OPENERS[before[-1]] if before else "objects"
-        for draft in reading.drafts:
-            if not draft.announces:
-                _leave_open(draft, role)
+    def _row(self, draft: Draft) -> Parts:
+        """A rule in a table holds for what its row's first cell names."""
+        if not self.sentence.cells:
+            return Parts()
+        cell = self.sentence.text[: self.sentence.cells[0].end]
+        is_later = cell.span()[1] <= draft.action.start
+        return Parts(conditions=[Phrase(*cell.span(), cell.plain)] if is_later else [])
 
-    def _read_fragment(self, reading: Reading, limits: Parts) -> None:
+    def _notice(self, start: int) -> Iterator[Draft]:
+        """As in "No smoking in the yard."."""
         tokens = self.tokens
-        parts = parts_of(tokens, 0, len(tokens), self.kind_of, "places") + limits
-        reading.is_case = tokens.opener(0) in _LIMITS
-        if verb_form(tokens[0]):  # "light fires"
-            clause = Clause(tokens, Anchor(0, 0, 0, None), len(tokens), self.kind_of)
-            reading.acts = list(clause.drafts(limits))
-        if reading.is_case:
-            reading.context = parts
-        elif parts.places:
-            reading.nouns = [
-                (parts.places, Parts(conditions=parts.conditions, exceptions=parts.exceptions))
-            ]
-
-
-def _leave_open(draft: Draft, role: str) -> None:
-    parts = draft.parts
-    for phrases in (parts.conditions, parts.manners, parts.exceptions):
-        phrases[:] = [p for p in phrases if p.text not in OPENERS and "following" not in p.text]
-    for terms in (parts.objects, parts.places):
-        terms[:] = [term for term in terms if "following" not in term.label]
-    if (
-        draft.action.label in ("do", "observe", "follow", "ensure", "make sure")
-        and not parts.objects
-    ):
-        draft.announces = "action"
-    else:
-        draft.announces = (
-            role
-            if role in ("places", "objects", *_LIMITS)
-            else "conditions"
-            if parts.objects
-            else "places"
-        )
+        if tokens.is_gerund(start + 1) and not has_finite(tokens, start, len(tokens)):
+            anchor = Anchor(start + 1, start + 1, start + 1, "prohibition")
+            yield from Clause(tokens, anchor, first_break(tokens, start), self.kind_of).drafts(
+                Parts()
+            )

@@ -1,156 +1,178 @@
-"""Finds where a sentence's rules begin: at a modal, or at a command."""
+"""How a main clause opens: its adverbials, then its subject and modal, or its command."""
 
 from dataclasses import dataclass, replace
-from typing import cast
 
-from kgbuild.annotation import Modality
-from kgbuild.extract.english.arguments import CLAUSES
+from kgbuild.extract.english.modals import FIRM, WEAK, Anchor, command_at, inverted_at, modal_at
+from kgbuild.extract.english.nouns import last_noun
+from kgbuild.extract.english.syntax import (
+    CLAUSE_VERBS,
+    REACH,
+    RELATIVES,
+    is_finite,
+    is_mostly_verb,
+    opens_adverbial,
+    past_insertion,
+)
 from kgbuild.extract.english.tokens import (
-    AUXILIARIES,
     COORDINATORS,
     DETERMINERS,
+    JOINTS,
+    PARTICLES,
     PRONOUNS,
+    SUBJECT_PRONOUNS,
     Tokens,
-    lemmas,
-    verb_form,
 )
 from kgbuild.language import en
 
-_MODALS, NOUN_MODALS = en.table("modals"), en.table("noun_modals")
-_FOR_MODALS = {
-    cue.removesuffix("to") + "for": modality
-    for cue, modality in _MODALS.items()
-    if cue.startswith("be ")
-    and cue.endswith(" to")
-    and not cue.endswith(("ed to", "be to", "not to"))
-}
-_VERBS, _PARTICLES = en.words("verbs"), en.words("particles")
+REPORTERS = en.words("reporters")
+_FUTURES = ("will", "would", "could", "might")
+_SUBORDINATORS = ("conditions", "exceptions", "relatives")
 
 
 @dataclass
-class Anchor:
-    """A modal, or the place where a command begins."""
+class Opening:
+    """A main clause: adverbials from `start`, the subject from `main`, the verb from `verb`."""
 
-    subject: int
     start: int
-    end: int
-    modality: Modality | None
-    cue: str = ""
+    main: int
+    verb: int
+    anchor: Anchor | None = None
+    """None for a plain statement."""
 
 
-def is_verb(tokens: Tokens, index: int) -> bool:
-    """Whether a word where a command could begin is a verb in its base form."""
-    word, following = tokens[index], tokens[index + 1]
-    if verb_form(word) != word or not word or following in ("of", "'s", *AUXILIARIES[:6]):
-        return False
-    if word in _VERBS or set(lemmas(word)) <= {"VERB"}:
-        # In "Smoke alarms must…" it opens a compound.
-        skips = (1, 2) if tokens.is_content(index + 1) else (1,)
-        return not any(
-            tokens.find(index + n, _MODALS, is_modal=True)[0] or tokens[index + n] in ("is", "are")
-            for n in skips
-        )
-    return following in (*DETERMINERS, *PRONOUNS, *_PARTICLES) or tokens.is_adverb(index + 1)
+def _subject_end(tokens: Tokens, start: int, end: int) -> int | None:
+    """The verb of the subject that begins here, past the verbs of its relative clauses."""
+    is_owed, comma = False, 0
+    for index in range(start, min(end, start + REACH)):
+        word, before, modal = tokens[index], tokens[tokens.before(index)], modal_at(tokens, index)
+        is_firm = modal and modal.cue in FIRM and before not in (*RELATIVES, *SUBJECT_PRONOUNS)
+        if modal or (index > start and is_finite(tokens, index)):
+            if index == start or (before not in COORDINATORS and (is_firm or not is_owed)):
+                # A comma within a subject closes an aside, or belongs to a list.
+                is_list = set(tokens.words(comma, index)) & set(COORDINATORS)
+                return index if not comma or before == "," or is_list else None
+            is_owed = False
+        elif index == start:
+            continue
+        elif word in ("but", "so") or (word in SUBJECT_PRONOUNS and before in JOINTS):
+            return None
+        elif word in SUBJECT_PRONOUNS or tokens.opener(index) == "relatives" or word == "where":
+            is_owed = True
+        elif word == ",":
+            is_owed, comma = False, index
+    return None
 
 
-def _has_verb(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether a range holds a finite verb."""
-    return any(
-        tokens[index] in AUXILIARIES
-        or tokens[index] in _MODALS
-        or (
-            verb_form(tokens[index])
-            and tokens[index - 1] not in DETERMINERS
-            and (
-                tokens[index - 1] in (*PRONOUNS, "who", "which", "that")
-                or tokens[index + 1] in DETERMINERS
-                or "NOUN" not in lemmas(tokens[index])
-            )
-        )
-        for index in range(start, end)
-    )
-
-
-def _after_adverbials(tokens: Tokens, start: int, end: int) -> int:
-    """Where the main clause begins, after such phrases as "If it rains," and "At night,"."""
-    for first, last in tokens.pieces(start, end, ","):
-        is_adverbial = tokens.opener(first + tokens.is_adverb(first)) or (
-            tokens.is_adverb(first) and last == first + 1
-        )
-        if not is_adverbial and not (first > start and tokens[first] in COORDINATORS):
-            return first
-        if last == end:  # Without a comma, only a pronoun shows where the subject is.
-            return end - 1 if tokens[end - 1] in PRONOUNS else first
-    return end
-
-
-def _is_embedded(tokens: Tokens, start: int, modal: int) -> bool:
-    """Whether a modal is the verb of a subordinate clause, as in "if you have to"."""
-    for index in reversed(range(max(start, modal - 40), modal)):
-        if tokens[index] == ",":
-            break
-        if tokens.opener(index) in CLAUSES and tokens[index] not in (
-            "including",
-            "except",
-            "other",
-            "during",
-        ):
-            is_bare = tokens[index] in ("before", "after", "when", "while") and tokens[
-                index + 1
-            ].endswith("ing")
-            is_preposition = (
-                tokens[index] in ("before", "after", "such", "upon")
-                and tokens[modal - 1] not in PRONOUNS
-            )
-            return not (is_bare or is_preposition or _has_verb(tokens, index + 1, modal))
-    return False
-
-
-def _command(tokens: Tokens, start: int) -> Anchor | None:
-    at = start
-    while tokens.is_adverb(at) and tokens[at] not in ("not", "never"):
-        at += 1
-    if tokens[at] == "never" or tokens.words(at, at + 2) == ["do", "not"]:
-        end = at + 1 + (tokens[at] == "do")
-        return Anchor(start, start, end, "prohibition")
-    return Anchor(start, start, at, None) if is_verb(tokens, at) else None
-
-
-def _modal(tokens: Tokens, index: int) -> Anchor | None:
-    """The modal that starts here, with its subject still to be found."""
-    found = [
-        (*tokens.find(index, t, is_modal=True), t) for t in (_MODALS, NOUN_MODALS, _FOR_MODALS)
-    ]
-    cue, end, table = max(found, key=lambda entry: entry[1])
-    if not cue or (index, cue) == (0, "should"):  # "Should it rain, …"
+def main_at(tokens: Tokens, start: int, main: int, end: int) -> Opening | None:
+    """The clause whose subject, or whose command, begins at `main`."""
+    modal = modal_at(tokens, main)
+    if (not modal or tokens[main] in ("do", "be")) and (command := command_at(tokens, main)):
+        return Opening(start, main, command.end, command) if command.end <= end else None
+    if tokens[main] in REPORTERS and tokens[main] != "means":
         return None
-    anchor = Anchor(index, index, end, cast(Modality, table[cue]), cue)
-    if table is _FOR_MODALS:  # "It is illegal for a driver to…"
-        to = next((i for i in range(end, min(end + 20, len(tokens))) if tokens[i] == "to"), None)
-        return replace(anchor, subject=end, start=to, end=to + 1) if to else None
-    return anchor
+    verb = _subject_end(tokens, main if modal else tokens.past_adverbs(main), end)
+    if verb is None:
+        return None
+    anchor = modal_at(tokens, verb)
+    if anchor and anchor.start == verb:
+        anchor = replace(anchor, subject=main)
+    return Opening(start, main, verb, anchor if anchor and anchor.end <= end else None)
 
 
-def find_anchors(tokens: Tokens, start: int, end: int) -> list[Anchor]:
-    main = _after_adverbials(tokens, start, end)
-    anchors = [command] if main < end and (command := _command(tokens, main)) else []
-    index = anchors[-1].end if anchors else start
-    while index < end:
-        floor = anchors[-1].end if anchors else start
-        anchor = _modal(tokens, index)
-        if anchor and anchor.end <= end and not _is_embedded(tokens, floor, index):
-            joints = [i for i in range(max(floor, index - 12), index) if tokens[i] in COORDINATORS]
-            if anchor.cue in _FOR_MODALS:
-                anchors.append(anchor)
-            elif not anchors:
-                anchors.append(replace(anchor, subject=_after_adverbials(tokens, start, index)))
-            elif joints and not _has_verb(tokens, joints[-1], index):
-                anchors.append(replace(anchor, subject=joints[-1] + 1))
-        elif anchors and tokens[index] in COORDINATORS:  # "…, and do not…"
-            anchor = _command(tokens, index + 1)
-            if anchor and anchor.modality and (tokens[index + 1] == "do" or not anchors[-1].cue):
-                anchors.append(anchor)
-            else:
-                anchor = None
-        index = max(anchor.end if anchor else 0, index + 1)
-    return anchors
+def _is_complete(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether an adverbial could end here: its last clause does not wait for a verb."""
+    if not (tokens.is_content(end - 1) or tokens[end - 1] in ("you", "them", "so", "do", "not")):
+        return False
+    for index in reversed(range(start, end)):
+        if is_finite(tokens, index):
+            return True
+        is_subject = tokens[index] in DETERMINERS and tokens.is_plural(index - 1)
+        if is_subject and not is_finite(tokens, index - 1):
+            return False
+        if tokens[index] in COORDINATORS and any(is_finite(tokens, i) for i in range(start, index)):
+            return False
+        if tokens.opener(index) in _SUBORDINATORS:
+            is_verbless = tokens.opener(index + 1) or tokens.is_gerund(index + 1)
+            is_adjective = end == index + 2 and not tokens.is_plural(index + 1)
+            return bool(is_verbless or (is_adjective and tokens.is_content(index + 1)))
+    return True
+
+
+def firm_subject(tokens: Tokens, floor: int, index: int) -> int | None:
+    """Where the subject of a "must" or "should" begins, when nothing else shows it."""
+    modal = modal_at(tokens, index)
+    if not modal or modal.cue not in FIRM or index <= floor:
+        return None
+    subject = last_noun(tokens, floor, tokens.before(index) + 1)
+    is_embedded = tokens.opener(subject - 1) in _SUBORDINATORS or tokens[subject] in RELATIVES
+    return None if is_embedded or not floor <= subject < index else subject
+
+
+def _unmarked(tokens: Tokens, start: int, index: int, end: int) -> Opening | None:
+    """The clause that may begin here after an adverbial, though no comma says so."""
+    word, following = tokens[index], tokens[index + 1]
+    has_object = following in (*DETERMINERS, *PRONOUNS, *PARTICLES, "not")
+    # After a singular noun, a word with no object is more of that noun: "a voice signal to…".
+    is_free = tokens.is_plural(index - 1) and following.isalnum() and following not in COORDINATORS
+    is_command = word in ("never", "always") or (
+        tokens.is_base_form(index)
+        and is_mostly_verb(word)
+        and (has_object or is_free or bool(tokens.find(index, CLAUSE_VERBS)[0]))
+    )
+    if not (word in SUBJECT_PRONOUNS or (is_command and tokens[index - 1] != "you")):
+        return None
+    found = main_at(tokens, start, index, end) if _is_complete(tokens, start, index) else None
+    is_noun = is_command and found and (not found.anchor or found.anchor.cue)
+    return None if is_noun else found
+
+
+def _after_adverbial(tokens: Tokens, start: int, end: int) -> Opening | None:
+    """The clause after "If it rains," or "At night", with a comma or without."""
+    guess = None
+    floor = start + 1
+    if tokens.opener(start) == "conditions" and tokens[floor] == ",":  # "If, at night, you…"
+        floor = past_insertion(tokens, floor, end) + 1
+    for index in range(floor, min(end, start + 2 * REACH)):
+        first = tokens.past_adverbs(index)
+        if tokens[index] in _FUTURES and tokens[index + 1] == ",":  # "they will, if asked, stop"
+            return None
+        is_then = tokens[index] == "then" and tokens[index - 1] not in COORDINATORS
+        if tokens[index - 1] == "," or is_then:
+            is_free = not opens_adverbial(tokens, first) and tokens[first] not in JOINTS
+            if is_free and first < end and (found := main_at(tokens, start, index, end)):
+                return found
+        elif (subject := firm_subject(tokens, start + 1, index)) is not None:
+            return main_at(tokens, start, subject, end)
+        elif not (guess and guess.anchor) and (found := _unmarked(tokens, start, index, end)):
+            is_future = tokens[found.verb] in _FUTURES and not is_finite(tokens, index - 1)
+            has_object = tokens.opener(start) == "places" and tokens[index + 1] in DETERMINERS
+            follows_verb = is_finite(tokens, index - 1) and tokens[index - 1].endswith("s")
+            is_command = found.anchor and not found.anchor.cue
+            if is_future or (is_command and (has_object or follows_verb or tokens[index] == "do")):
+                return found
+            guess = (
+                found
+                if not guess or (found.anchor and found.anchor.cue not in ("", *WEAK))
+                else guess
+            )
+    return guess
+
+
+def opening_at(tokens: Tokens, start: int, end: int) -> Opening | None:
+    main = start
+    while tokens[main] in JOINTS or (tokens.is_adverb(main) and tokens[main + 1] == ","):
+        main += 1
+    first = tokens.past_adverbs(main)
+    if main >= end:
+        return None
+    if (anchor := inverted_at(tokens, first)) and anchor.end <= end:
+        return Opening(start, start, anchor.end, anchor)
+    if opens_adverbial(tokens, first) and (tokens[first] != "should" or first == 0):
+        if tokens[first] == "otherwise":
+            return opening_at(tokens, first + 1, end)
+        return _after_adverbial(tokens, start, end)
+    found = main_at(tokens, start, main, end)
+    if not found and tokens.is_gerund(first) and start == 0:  # "Having stopped, look round"
+        found = _after_adverbial(tokens, start, end)
+        return found if found and tokens[found.main - 1] == "," else None
+    return found

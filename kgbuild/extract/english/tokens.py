@@ -12,15 +12,23 @@ from kgbuild.text import Text
 OPENERS = en.table("openers")
 DETERMINERS, PRONOUNS = en.words("determiners"), en.words("pronouns")
 COORDINATORS, AUXILIARIES = en.words("coordinators"), en.words("auxiliaries")
+SUBJECT_PRONOUNS, PARTICLES = en.words("subject_pronouns"), en.words("particles")
+JOINTS = (",", *COORDINATORS)
 _ADVERBS = en.words("adverbs")
-_CLOSED = {*OPENERS, *DETERMINERS, *PRONOUNS, *COORDINATORS, *AUXILIARIES, *_ADVERBS}
+_CLOSED = {*OPENERS, *DETERMINERS, *PRONOUNS, *COORDINATORS, *AUXILIARIES}
 _CLOSED |= {word for word in en.table("modals") if " " not in word}
 _TOKEN = re.compile(
-    r"n['’]t\b|['’](?:s|re)\b|\d+(?:[.,:]\d+)*|[^\W\d]+?(?=n['’]t\b)|\w+(?:[-/]\w+)*|\S"
+    r"n['’]t\b|['’](?:s|re|ll|ve)\b|e\.g\.|i\.e\.|\d+(?:[.,:]\d+)*(?:-\w+|(?:st|nd|rd|th)\b)*"
+    r"|[^\W\d]+?(?=n['’]t\b)|\w+(?:[-/]\w+)*|[^\s*]",
+    re.IGNORECASE,
 )
 _PLURAL = re.compile("(?:(?<=bus)|(?<=ss|ch|sh)|(?<=x))es$|(?<![sui])s$")
 _SHORT_FORMS = {"n't": "not", "'re": "are", "ca": "can", "sha": "shall", "wo": "will"}
-_MODAL_FORMS = {"is": "be", "are": "be", "does": "do", "has": "have", "needs": "need"}
+_SHORT_FORMS |= {"'ll": "will", "'ve": "have"}
+_MODAL_FORMS = {"is": "be", "are": "be", "does": "do", "has": "have"}
+_PLURALS_ONLY, _COLLECTIVES = en.words("plurals_only"), en.words("collectives")
+_UNINFLECTED = en.words("own_participles")
+_SET_NOUNS = en.words("set_nouns")
 _LONGEST = 6
 
 
@@ -35,20 +43,25 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """A word's dictionary forms under each part of speech that it can be."""
     from lemminflect import getAllLemmas  # Japanese text need not wait for its tables.
 
-    return {} if word in _CLOSED else dict(getAllLemmas(word))
+    return {} if word in _CLOSED or word in _ADVERBS else dict(getAllLemmas(word))
 
 
 def verb_form(word: str) -> str:
     """The dictionary form of a verb; empty for a word that can be none."""
     if word in AUXILIARIES:
-        return {"h": "have", "d": "do"}.get(word[0], "be")
+        is_modal = word in ("will", "would", "could", "might")
+        return "" if is_modal else {"h": "have", "d": "do"}.get(word[0], "be")
     forms = lemmas(word).get("VERB", ("",))
     return word if word in forms else forms[0]
 
 
 def singular(word: str) -> str:
+    if word in _PLURALS_ONLY or word in _CLOSED:
+        return word
     if forms := lemmas(word).get("NOUN"):
         return min(forms, key=lambda form: (form != word or word.endswith("s"), len(form)))
+    if word.endswith("s") and verb_form(word):  # The dictionary lacks some nouns: "studs".
+        return verb_form(word)
     if lemmas(word) or len(word) < 4:
         return word
     return _PLURAL.sub("", re.sub("ies$", "y", word))
@@ -63,6 +76,9 @@ class Tokens:
             (match, match[0].lower().replace("’", "'")) for match in _TOKEN.finditer(text.plain)
         )
         self.tokens = [Token(*match.span(), _SHORT_FORMS.get(word, word)) for match, word in words]
+        for index, token in enumerate(self.tokens):
+            if token.word == "'s" and self[index - 1] in (*SUBJECT_PRONOUNS, "that"):
+                self.tokens[index] = token._replace(word="is")
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -72,6 +88,9 @@ class Tokens:
 
     def words(self, start: int, end: int) -> list[str]:
         return [token.word for token in self.tokens[start:end]]
+
+    def is_capitalised(self, index: int) -> bool:
+        return bool(self[index]) and self.text.plain[self.tokens[index].start].isupper()
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self.text.span(self.tokens[start].start, self.tokens[end - 1].end)
@@ -88,7 +107,8 @@ class Tokens:
         for end, word in enumerate(self.words(start, start + _LONGEST + 1), start + 1):
             if is_modal and words and word not in ("not", "never") and self.is_adverb(end - 1):
                 continue
-            words.append(_MODAL_FORMS.get(word, word) if is_modal else word)
+            is_first_verb = is_modal and not words
+            words.append(_MODAL_FORMS.get(word, word.removesuffix("s")) if is_first_verb else word)
             if " ".join(words) in entries:
                 found = " ".join(words), end
         return found
@@ -99,9 +119,23 @@ class Tokens:
 
     def is_adverb(self, index: int) -> bool:
         word = self[index]
-        return word in _ADVERBS or (
-            word.endswith("ly") and not {"NOUN", "VERB"} & set(lemmas(word))
-        )
+        if word in _ADVERBS:
+            is_attribute = self[index - 1] in ("the", "a", "your") and word in ("first", "further")
+            is_attribute &= not self.is_capitalised(index)
+            return not is_attribute and f"{word} {self[index + 1]}" not in _SET_NOUNS
+        return word.endswith("ly") and not {"NOUN", "VERB"} & set(lemmas(word))
+
+    def past_adverbs(self, index: int) -> int:
+        while self.is_adverb(index):
+            index += 1
+        return index
+
+    def before(self, index: int) -> int:
+        """The position of the last word before this one that is no adverb."""
+        index -= 1
+        while self.is_adverb(index):
+            index -= 1
+        return index
 
     def is_content(self, index: int) -> bool:
         return (
@@ -111,6 +145,21 @@ class Tokens:
     def is_participle(self, index: int) -> bool:
         word = self[index]
         return verb_form(word) not in ("", word) and not word.endswith(("s", "ing"))
+
+    def is_past(self, index: int) -> bool:
+        """Whether a word can be a past participle, as "worn" and "put" can."""
+        return self.is_participle(index) or self[index] in _UNINFLECTED
+
+    def is_base_form(self, index: int) -> bool:
+        return verb_form(self[index]) == self[index] != ""
+
+    def is_gerund(self, index: int) -> bool:
+        word = self[index]
+        return word.endswith("ing") and verb_form(word) not in ("", word)
+
+    def is_plural(self, index: int) -> bool:
+        word = self[index]
+        return word in _COLLECTIVES or singular(word) != word
 
     def pieces(
         self, start: int, end: int, separators: Collection[str]
