@@ -69,7 +69,7 @@ class Rule(Struct, frozen=True, omit_defaults=True):
 
 
 class Relation(Struct, frozen=True, omit_defaults=True):
-    """A relation of some `kind` of the core vocabulary. Kind `act` has an `action`."""
+    """A relation of a `kind` of the core vocabulary or of a model. Kind `act` has an `action`."""
 
     kind: str
     start: int
@@ -88,7 +88,30 @@ class Relation(Struct, frozen=True, omit_defaults=True):
 class Subclass(Struct, frozen=True, omit_defaults=True):
     sub: Term
     super: Term
-    basis: Literal["definition", "example", "model"]
+    basis: Literal["annotation", "definition", "example", "model"]
+
+
+class Name(Struct, frozen=True, omit_defaults=True):
+    """A name that a document defines for its own use."""
+
+    term: Term
+    until: int
+    """The offset where its scope ends."""
+    full: Term | None = None
+    """The term that it is short for, if it means just that."""
+
+
+class Reference(Struct, frozen=True, omit_defaults=True):
+    """Words such as 前項 or "Rule 12", and the provision that they mean."""
+
+    start: int
+    end: int
+    sentences: tuple[int, int] | None = None
+    """The positions of the provision's first and last sentences, if it is in this document."""
+    provision: str = ""
+    """Otherwise its number, such as "Rule 12"."""
+    file: str = ""
+    """The stem of the file that the words are a hyperlink to."""
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):
@@ -105,8 +128,10 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     rules: tuple[Rule, ...] = ()
     quantities: tuple[Quantity, ...] = ()
     subclasses: tuple[Subclass, ...] = ()
-    names: tuple[str, ...] = ()
-    """Names that it defines for the document's own use."""
+    names: tuple[Name, ...] = ()
+    provision: str = ""
+    """The numbered provision that it is part of: 第44条第1項第2号, Rule 12."""
+    references: tuple[Reference, ...] = ()
 
 
 class Annotation(Struct, frozen=True, omit_defaults=True):

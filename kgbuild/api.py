@@ -46,23 +46,32 @@ def build(
     *,
     pipeline: str | Path = DEFAULT_PIPELINE,
     model: str | Path | None = None,
+    ontology: Paths = (),
+    names: str | Path | None = None,
+    base: str | None = None,
     progress: Progress = quiet,
 ) -> BuiltGraph:
-    """Adds files and folders to a store. A changed document replaces its old version."""
+    """Adds files and folders to a store. A changed document replaces its old version.
+
+    The store remembers `ontology`, `names` and `base` until they are given again. To change
+    only those, give no paths.
+    """
     from kgbuild.extract.extractor import Extractor
     from kgbuild.read import parse
     from kgbuild.read.sources import find_sources
     from kgbuild.store.writer import writing
 
     paths = as_paths(paths)
-    sources, failed = find_sources(paths)
+    is_setting = bool(ontology or names or base)
+    sources, failed = ([], []) if is_setting and not paths else find_sources(paths)
     extractor = Extractor(pipeline, model)
     read, unchanged = [], []
     with writing(Path(store)) as writer:
+        writer.configure(extractor.ontologies, as_paths(ontology), names, base)
         for source, report in _shares(sources, progress):
             name, text = writer.name_for(source.path), source.text()
             fingerprint = extractor.fingerprint(text)
-            if writer.has(name, fingerprint):
+            if writer.reuse(name, source.path, fingerprint):
                 unchanged.append(name)
             else:
                 writer.put(
@@ -74,8 +83,6 @@ def build(
                 log.warning(
                     "%s is gone from %s. It stays until you `kgbuild remove` it.", name, folder
                 )
-        for name, turtle in extractor.ontologies:
-            writer.put_ontology(Path(name).name, turtle)
         progress("Indexing", 1)
     return BuiltGraph(Path(store), read, unchanged, failed)
 

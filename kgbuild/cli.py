@@ -96,14 +96,32 @@ def _summarise(graph: Graph) -> None:
 
 @app.command()
 def build(
-    paths: Files,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders.")] = None,
     store: Store = STORE,
     pipeline: Pipeline = api.DEFAULT_PIPELINE,
     model: Model = None,
+    ontology: Annotated[
+        list[Path] | None, typer.Option(help="Your own ontology, in Turtle, RDF/XML or OWL/XML.")
+    ] = None,
+    names: Annotated[
+        Path | None, typer.Option(help="A TOML file of names that are the same or different.")
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="IRI", help="What the graph's own IRIs start with.")
+    ] = None,
 ) -> None:
     """Add files or folders to the store. A changed document replaces its old version."""
     with _progress_bar() as progress:
-        graph = api.build(paths, store, pipeline=pipeline, model=model, progress=progress)
+        graph = api.build(
+            paths or (),
+            store,
+            pipeline=pipeline,
+            model=model,
+            ontology=ontology or (),
+            names=names,
+            base=base,
+            progress=progress,
+        )
     log.info("Read %s; %d unchanged.", _count(len(graph.read), "documents"), len(graph.unchanged))
     _summarise(graph)
     where = "" if store == STORE else f" --store {quote(str(store))}"

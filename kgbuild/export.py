@@ -7,7 +7,7 @@ from pyoxigraph import RdfFormat, Store, serialize
 
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
-from kgbuild.vocabulary import PREFIXES
+from kgbuild.vocabulary import prefixes_of
 
 if TYPE_CHECKING:
     import rdflib
@@ -27,7 +27,7 @@ def to_rdflib(index: Store) -> "rdflib.Graph":
     import rdflib  # It takes longer to import than a query takes to run.
 
     graph = rdflib.Graph()
-    for prefix, namespace in PREFIXES.items():
+    for prefix, namespace in prefixes_of(index).items():
         graph.bind(prefix, namespace)
     return graph.parse(data=serialize(index, format=RdfFormat.N_TRIPLES), format="nt")
 
@@ -40,7 +40,7 @@ def export(index: Store, path: Path) -> None:
     with replacing(path) as file:
         if kind == RdfFormat.RDF_XML:
             # An XML parser reads a bare carriage return as a line feed.
-            xml = serialize(triples, format=kind, prefixes=PREFIXES) or b""
+            xml = serialize(triples, format=kind, prefixes=prefixes_of(index)) or b""
             file.write(xml.replace(b"\r", b"&#13;"))
         else:
-            serialize(triples, file, kind, prefixes=PREFIXES)
+            serialize(triples, file, kind, prefixes=prefixes_of(index))

@@ -18,7 +18,7 @@ class Graph:
 
     def __init__(self, store: str | Path = DEFAULT_STORE) -> None:
         self.store = Path(store)
-        self._index = open_index(self.store)
+        self._index = open_index(self.store, self)
 
     def query(self, name_or_file_or_sparql: str | Path, /, **bindings: str | float) -> Table:
         """Runs a query. Each keyword gives a variable its value, such as `place="トンネル"`."""

@@ -1,18 +1,58 @@
 """The namespaces that queries and exports declare."""
 
-PREFIXES = {
-    "": "https://kgbuild.example/term/",
-    "id": "https://kgbuild.example/id/",
-    "kg": "https://kgbuild.example/core#",
-    "traffic": "https://kgbuild.example/traffic#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
+from functools import cache
+
+from pyoxigraph import NamedNode, Store
+
+from kgbuild.errors import KgbuildError
+
+BASE = "https://kgbuild.example/"
+"""Where a store's own IRIs lie, unless it was built with another base."""
+HEADER = "graph"
+"""What follows the base in the IRI of the graph itself."""
 
 
-def expand(name: str) -> str:
+@cache
+def prefixes(base: str) -> dict[str, str]:
+    return {
+        "": f"{base}term/",
+        "id": f"{base}id/",
+        "kg": f"{BASE}core#",
+        "traffic": f"{BASE}traffic#",
+        "owl": "http://www.w3.org/2002/07/owl#",
+        "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+        "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+        "skos": "http://www.w3.org/2004/02/skos/core#",
+        "xsd": "http://www.w3.org/2001/XMLSchema#",
+    }
+
+
+PREFIXES = prefixes(BASE)
+
+
+def expand(name: str, base: str = BASE) -> str:
     prefix, _, local = name.partition(":")
-    return PREFIXES[prefix] + local
+    return prefixes(base)[prefix] + local
+
+
+def base_of(index: Store) -> str:
+    """The base that an index was built with, which its one ontology header shows."""
+    kind, ontology = NamedNode(expand("rdf:type")), NamedNode(expand("owl:Ontology"))
+    headers = (str(quad.subject)[1:-1] for quad in index.quads_for_pattern(None, kind, ontology))
+    return next(headers, BASE).removesuffix(HEADER)
+
+
+def prefixes_of(index: Store) -> dict[str, str]:
+    return prefixes(base_of(index))
+
+
+def checked_base(iri: str) -> str:
+    base = iri if iri.endswith(("/", "#", ":")) else f"{iri}/"
+    try:
+        NamedNode(expand(":a", base))
+    except ValueError as error:
+        raise KgbuildError(
+            f"--base {iri}: not an absolute IRI ({error}). "
+            "Give one such as https://example.org/rules/."
+        ) from error
+    return base

@@ -11,6 +11,8 @@ from kgbuild.extract.draft import Reading
 from kgbuild.extract.english import English
 from kgbuild.extract.japanese import Japanese
 from kgbuild.extract.labelling import Labelling
+from kgbuild.extract.names import Definition, english_definitions, scoped
+from kgbuild.extract.references import references
 from kgbuild.extract.relations import MarkupGraph, tie_to_rules
 from kgbuild.extract.rules import join, rules_of
 from kgbuild.language.compounds import is_noun
@@ -38,6 +40,7 @@ class _Analysis(NamedTuple):
     reading: Reading
     relations: list[Relation]
     tags: tuple[Tag, ...]
+    definitions: list[Definition]
 
 
 def _grammar(
@@ -88,7 +91,13 @@ def _analyse(
     things = {term for term, kind in kinds.items() if kind in _THINGS and is_noun(term.label)}
     graph, reading = MarkupGraph(markup, terms, things, labelling), grammar.read()
     reading.subclasses += graph.subclasses()
-    return _Analysis(reading, list(graph.relations(sentence.text)), tuple(tags.values()))
+    definitions = (
+        grammar.definitions()
+        if isinstance(grammar, Japanese)
+        else english_definitions(sentence.text, grammar.nouns())
+    )
+    relations = list(graph.relations(sentence.text))
+    return _Analysis(reading, relations, tuple(tags.values()), list(definitions))
 
 
 def annotate(
@@ -98,8 +107,8 @@ def annotate(
     pairs = zip(document.sentences, markups, strict=True)
     analyses = [_analyse(sentence, markup, labelling, ontology) for sentence, markup in pairs]
     nodes = join(document.sentences, [analysis.reading for analysis in analyses])
-    facts = []
-    for node, (reading, relations, tags) in zip(nodes, analyses, strict=True):
+    facts, cited = [], references(document)
+    for node, (reading, relations, tags, definitions) in zip(nodes, analyses, strict=True):
         text, rules = node.sentence.text, rules_of(node, nodes)
         facts.append(
             Facts(
@@ -112,7 +121,9 @@ def annotate(
                 rules=rules,
                 quantities=tuple(reading.quantities),
                 subclasses=tuple(reading.subclasses),
-                names=tuple(reading.names),
+                names=scoped(document, node.position, definitions),
+                provision=cited[node.position][0],
+                references=cited[node.position][1],
             )
         )
     return tuple(facts)

@@ -75,7 +75,6 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     quantities: list[Quantity] = field(default_factory=list)
     subclasses: list[Subclass] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
     phrase: Phrase | None = None
     """The whole sentence, which is what a list item adds to its lead-in."""
     nouns: list[tuple[list[Term], Parts]] = field(default_factory=list)

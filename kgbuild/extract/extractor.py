@@ -17,7 +17,7 @@ from kgbuild.files import read_text
 from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.model.folder import files_of, parts_in
-from kgbuild.ontology import Ontology
+from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.pipeline import load_pipeline
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Extractor:
 
     @cached_property
     def ontology(self) -> Ontology:
-        return Ontology(self.ontologies)
+        return load_ontology(tuple(self.ontologies))
 
     def fingerprint(self, text: str) -> str:
         """The same whenever `annotate` would give the same."""

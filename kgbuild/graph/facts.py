@@ -5,17 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import BlankNode, NamedNode, Quad
 
-from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Relation, Rule, Term
+from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Reference, Relation, Rule, Term
 from kgbuild.graph.nodes import Value, a, describe, name, text
-from kgbuild.graph.terms import Terms, occurrences, sentence_iri
+from kgbuild.graph.parts import Parts
+from kgbuild.graph.terms import Terms, occurrences
 from kgbuild.language.keys import digest
-from kgbuild.vocabulary import expand
+from kgbuild.language.script import language_of
 
 _ASKS_FOR_IT = ("obligation", "recommendation")
-
-
-def document_node(document: str) -> NamedNode:
-    return NamedNode(expand(f"id:document-{digest(document)}"))
 
 
 def _joined(values: Iterable[str]) -> str:
@@ -23,17 +20,18 @@ def _joined(values: Iterable[str]) -> str:
 
 
 class DocumentGraph:
-    def __init__(self, document: str, annotation: Annotation, terms: Terms) -> None:
+    def __init__(self, document: str, annotation: Annotation, terms: Terms, parts: Parts) -> None:
         self.document, self.annotation, self.terms = document, annotation, terms
+        self.iris, self.parts = terms.iris, parts
         self.digest = digest(document)
         self.starts = [facts.start for facts in annotation.sentences]
-        self.sentences = [NamedNode(sentence_iri(document, f)) for f in annotation.sentences]
+        self.sentences = [NamedNode(self.iris.sentence(document, start)) for start in self.starts]
 
     def node(self, kind: str, *parts: object) -> NamedNode:
-        return NamedNode(expand("-".join([f"id:{kind}", self.digest, *map(str, parts)])))
+        return NamedNode(self.iris.fact(kind, self.digest, *parts))
 
     def term(self, term: Term) -> NamedNode:
-        return NamedNode(self.terms.iri(term.label, self.document))
+        return NamedNode(self.terms.of(term, self.document))
 
     def label(self, term: Term) -> str:
         return self.terms.concepts[self.term(term).value].label
@@ -41,14 +39,16 @@ class DocumentGraph:
     def each(self, predicate: str, terms: Iterable[Term]) -> Iterator[tuple[str, Value]]:
         return ((predicate, self.term(term)) for term in terms)
 
-    def located(self, node: NamedNode, span: Term | Phrase | Quantity | Relation) -> Iterator[Quad]:
+    def located(
+        self, node: NamedNode, span: Term | Phrase | Quantity | Relation | Reference
+    ) -> Iterator[Quad]:
         """A part that a rule inherits points to its own sentence, not to the rule's."""
         sentence = self.sentences[bisect_right(self.starts, span.start) - 1]
         quote = self.annotation.text[span.start : span.end]
         return describe(node, sentence=sentence, start=span.start, end=span.end, text=quote)
 
     def __iter__(self) -> Iterator[Quad]:
-        document = document_node(self.document)
+        document = NamedNode(self.iris.document(self.document))
         yield from describe(
             document, a("kg:Document"), name=self.document, model=self.annotation.model
         )
@@ -61,9 +61,13 @@ class DocumentGraph:
                 end=facts.end,
                 text=self.annotation.text[facts.start : facts.end],
                 section=" > ".join(facts.section),
+                provision=facts.provision,
                 leadIn=None if facts.lead_in is None else self.sentences[facts.lead_in],
             )
             yield from self.mentions(facts)
+            yield from self.abbreviations(facts)
+            for reference in facts.references:
+                yield from self.reference(reference)
             for quantity in facts.quantities:
                 yield from self.quantity(quantity)
             for position, rule in enumerate(facts.rules):
@@ -71,17 +75,36 @@ class DocumentGraph:
                     self.node("rule", facts.start, position), rule, sentence, facts
                 )
             for position, relation in enumerate(facts.relations):
-                yield from self.relation(
-                    self.node(relation.kind, facts.start, position), relation, facts
-                )
+                yield from self.relation(position, relation, facts)
 
     def mentions(self, facts: Facts) -> Iterator[Quad]:
         confidences = {tag.term: tag.confidence for tag in facts.tags}
         for term in dict.fromkeys(occurrences(facts)):
             iri = self.term(term)
-            node = self.node("mention", term.start, term.end, digest(iri.value)[:4])
+            node = self.node(
+                "mention", term.start, term.end, digest(self.iris.local(iri.value))[:4]
+            )
             yield from describe(node, a("kg:Mention"), term=iri, confidence=confidences.get(term))
             yield from self.located(node, term)
+
+    def abbreviations(self, facts: Facts) -> Iterator[Quad]:
+        for short in facts.names:
+            if short.full and (iri := self.term(short.term)) == self.term(short.full):
+                node = self.node("abbreviation", short.term.start)
+                yield from describe(node, a("kg:Abbreviation"), standsFor=iri)
+                yield from self.located(node, short.term)
+
+    def reference(self, reference: Reference) -> Iterator[Quad]:
+        if reference.sentences:
+            ends = [self.sentences[position] for position in reference.sentences]
+        elif found := self.parts.find(reference, self.document):
+            document, starts = found
+            ends = [NamedNode(self.iris.sentence(document, start)) for start in starts]
+        else:
+            return
+        node = self.node("reference", reference.start)
+        yield from describe(node, a("kg:Reference"), refersTo=ends[0], through=ends[1])
+        yield from self.located(node, reference)
 
     def quantity_node(self, quantity: Quantity) -> NamedNode:
         # The two bounds of a range share their span.
@@ -135,16 +158,24 @@ class DocumentGraph:
                 yield from describe(part, a("kg:Phrase"))
                 yield from self.located(part, phrase)
 
-    def relation(self, node: NamedNode, relation: Relation, facts: Facts) -> Iterator[Quad]:
+    def relation(self, position: int, relation: Relation, facts: Facts) -> Iterator[Quad]:
         action, rule = relation.action, relation.rule
+        is_core = relation.kind in self.terms.ontology.relations
+        node = self.node(relation.kind if is_core else "relation", facts.start, position)
+        kind = name(f"kg:{relation.kind}") if is_core else NamedNode(self.iris.kind(relation.kind))
+        label = text(relation.kind, language_of(relation.kind))
+        if not is_core:
+            yield from describe(
+                kind,
+                a("owl:ObjectProperty"),
+                ("rdfs:subPropertyOf", name("kg:relation")),
+                ("rdfs:label", label),
+            )
         yield from describe(
             node,
             a("owl:ObjectProperty"),
-            ("rdfs:subPropertyOf", name(f"kg:{relation.kind}")),
-            (
-                "rdfs:label",
-                text(self.label(action), facts.language) if action else text(relation.kind, "en"),
-            ),
+            ("rdfs:subPropertyOf", kind),
+            ("rdfs:label", text(self.label(action), facts.language) if action else label),
             *self.each("kg:TIME", relation.times),
             *self.each("kg:TOOL", relation.tools),
             verb=self.term(action) if action else None,

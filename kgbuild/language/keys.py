@@ -42,4 +42,13 @@ def term_key(label: str) -> str:
 def local_name(label: str) -> str:
     """The end of a term's IRI: readable, writable in every format, and its key's alone."""
     key = term_key(label)
-    return key if _NAME.fullmatch(key) else f"_{_OTHER.sub('_', key)[:40]}-{digest(key)}"
+    return key if _NAME.fullmatch(key) else _escaped(key)
+
+
+def exact_name(label: str) -> str:
+    """The end of an IRI for this very spelling, such as a model's label."""
+    return label if _NAME.fullmatch(label.replace("_", "0")) else _escaped(label)
+
+
+def _escaped(text: str) -> str:
+    return f"_{_OTHER.sub('_', text)[:40]}-{digest(text)}"

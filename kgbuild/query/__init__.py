@@ -11,7 +11,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 from kgbuild.query.binding import bound
 from kgbuild.query.table import Table
-from kgbuild.vocabulary import PREFIXES
+from kgbuild.vocabulary import PREFIXES, prefixes_of
 
 _SPARQL = re.compile(r"\{|^\s*(select|describe|prefix|base|ask|construct|load|clear|drop)\s", re.I)
 _SERVICE = re.compile("(?<=servic)e", re.IGNORECASE)
@@ -61,11 +61,14 @@ def run(index: Store, query: str | Path, bindings: Mapping[str, object]) -> Tabl
     sparql, name = _source(query)
     try:
         _check(sparql, name)
-        result = index.query(bound(sparql, bindings, index), prefixes=PREFIXES)
+        prefixes = prefixes_of(index)
+        result = index.query(bound(sparql, bindings, index), prefixes=prefixes)
         if isinstance(result, QueryBoolean):
             return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
         if isinstance(result, QuerySolutions):
-            return Table(tuple(v.value for v in result.variables), [tuple(row) for row in result])
-        return Table(("subject", "predicate", "object"), [tuple(triple) for triple in result])
+            columns = tuple(variable.value for variable in result.variables)
+        else:
+            columns = ("subject", "predicate", "object")
+        return Table(columns, [tuple(row) for row in result], prefixes=prefixes)
     except (SyntaxError, RuntimeError, OSError, ValueError) as error:
         raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error

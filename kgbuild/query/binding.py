@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pyoxigraph import Literal, NamedNode, Store
 
 from kgbuild.errors import KgbuildError
-from kgbuild.vocabulary import PREFIXES, expand
+from kgbuild.vocabulary import PREFIXES, base_of, expand
 
 _TOKEN = re.compile(
     r"""\"\"\"(?:\\.|[^\\])*?\"\"\"|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'
@@ -64,33 +64,37 @@ def _scan(sparql: str) -> tuple[int, int, dict[str, list[_Use]]]:
     return start, end, uses
 
 
+def _named(text: str, predicate: NamedNode, index: Store) -> list[Any]:
+    names = (Literal(text, language=language) for language in _LANGUAGES)
+    return [q.subject for name in names for q in index.quads_for_pattern(None, predicate, name)]
+
+
+def _labels_of(nodes: list[Any], index: Store) -> list[Literal]:
+    found = (q.object for node in nodes for q in index.quads_for_pattern(node, _LABEL, None))
+    return sorted((label for label in found if isinstance(label, Literal)), key=str)
+
+
 def _labels(text: str, index: Store) -> list[Literal]:
-    """The label that a term or class has in the store, given any of its names or spellings."""
-
-    def named(predicate: NamedNode) -> list[Any]:
-        names = (Literal(text, language=language) for language in _LANGUAGES)
-        return [q.subject for name in names for q in index.quads_for_pattern(None, predicate, name)]
-
-    def labels(nodes: list[Any]) -> list[Literal]:
-        found = (q.object for node in nodes for q in index.quads_for_pattern(node, _LABEL, None))
-        return [x for x in found if isinstance(x, Literal) and x.value.isascii() == text.isascii()]
-
-    exact = named(_LABEL)
-    if not any(node.value.startswith(PREFIXES[""]) for node in exact):
+    """The labels that terms or a class have in the store, given any of their names or spellings."""
+    terms = expand(":", base_of(index))
+    exact, other = _named(text, _LABEL, index), _named(text, _OTHER_LABEL, index)
+    # One abbreviation may stand for a different term in each document.
+    found = _labels_of([node for node in exact + other if node.value.startswith(terms)], index)
+    if not found:
         from kgbuild.language.keys import local_name  # Sudachi is slow to load, and seldom needed.
 
-        if term := labels([NamedNode(expand(f":{local_name(text)}"))]):
-            return term
-    return sorted(labels(exact or named(_OTHER_LABEL)), key=lambda x: (x.value != text, str(x)))[:1]
+        found = _labels_of([NamedNode(terms + local_name(text))], index)
+    alike = (x for x in _labels_of(exact or other, index) if x.value.isascii() == text.isascii())
+    return found or sorted(alike, key=lambda label: label.value != text)[:1]
 
 
-def _as_written(text: str) -> str:
+def _as_written(text: str, index: Store) -> str:
     """The RDF term that a value spells out, in SPARQL; empty for plain text."""
     prefix, colon, _ = text.partition(":")
     if text.startswith("<") and text.endswith(">"):
         return str(NamedNode(text[1:-1]))
     if colon and prefix in PREFIXES:
-        return str(NamedNode(expand(text)))
+        return str(NamedNode(expand(text, base_of(index))))
     if quoted := _QUOTED.fullmatch(text):
         return str(Literal(quoted[1], language=quoted[2]))
     return number if _NUMBER.fullmatch(number := unicodedata.normalize("NFKC", text)) else ""
@@ -98,7 +102,7 @@ def _as_written(text: str) -> str:
 
 def _forms(text: str, index: Store) -> list[str]:
     """Each RDF term that a value may mean."""
-    if written := _as_written(text):
+    if written := _as_written(text, index):
         return [written, str(Literal(text))]
     labels = _labels(text, index)
     forms = [Literal(text), *labels, *(Literal(label.value) for label in labels)]
@@ -111,13 +115,13 @@ def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
     for key, value in bindings.items():
         name, text = key.lstrip("?$"), str(value)
         kinds = {use.kind for use in uses.get(name, [])}
-        if "required" in kinds and not _NUMBER.fullmatch(_as_written(text)):
+        if "required" in kinds and not _NUMBER.fullmatch(_as_written(text, index)):
             edits.append((start, start, f" VALUES ?{name} {{ {' '.join(_forms(text, index))} }} "))
         elif kinds & {"required", "optional"}:
             # VALUES would hand the value to rows where the variable has none, and 30 is not 30.0.
             edits.append((end, end, f" FILTER(?{name} IN ({', '.join(_forms(text, index))})) "))
         elif "read" in kinds and "result" not in kinds:
-            term = _as_written(text) or str(Literal(text))
+            term = _as_written(text, index) or str(Literal(text))
             edits += [(use.start, use.end, f" {term} ") for use in uses[name] if use.kind == "read"]
         elif kinds:
             raise KgbuildError(

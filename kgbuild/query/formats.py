@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from rich.cells import cell_len
 
 from kgbuild.query.table import Table
-from kgbuild.vocabulary import PREFIXES, expand
+from kgbuild.vocabulary import expand
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _FORMULA = re.compile(r"(?!-?[0-9.]+\Z)[=+\-@\t\r].", re.DOTALL)
@@ -23,17 +23,20 @@ def _text(term: Any) -> str:
     )
 
 
-def _for_screen(term: Any) -> str:
+def _for_screen(term: Any, prefixes: dict[str, str]) -> str:
     text = _text(term)
     if isinstance(term, NamedNode):
-        for prefix, namespace in PREFIXES.items():
+        for prefix, namespace in prefixes.items():
             text = text.replace(namespace, f"{prefix}:")
     return _CONTROL.sub(" ", text)
 
 
 def write_table(table: Table, out: TextIO) -> None:
     """Columns where they fit the terminal; otherwise a record for each row."""
-    rows = [table.columns, *([_for_screen(term) for term in row] for row in table.terms)]
+    rows = [
+        table.columns,
+        *([_for_screen(term, table.prefixes) for term in row] for row in table.terms),
+    ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     if (
         len(rows) == 1

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, Triple
 
-from kgbuild.vocabulary import expand
+from kgbuild.vocabulary import PREFIXES, expand
 
 Value = str | int | float | bool | None
 
@@ -34,6 +34,7 @@ class Table:
     columns: tuple[str, ...]
     terms: Sequence[tuple[Any, ...]]
     """The rows as pyoxigraph's RDF terms."""
+    prefixes: dict[str, str] = field(default_factory=PREFIXES.copy, kw_only=True)
     is_answer: bool = False
     """Whether this is the one row of an ASK."""
 

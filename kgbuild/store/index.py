@@ -1,25 +1,47 @@
 """Opens a store's SPARQL index for reading."""
 
+import logging
+from contextlib import suppress
 from pathlib import Path
 
 import pyoxigraph
 
 from kgbuild.errors import KgbuildError
+from kgbuild.store.holds import hold
 from kgbuild.store.manifest import read_manifest
 
+log = logging.getLogger(__name__)
 
-def open_index(folder: Path) -> pyoxigraph.Store:
-    """The last finished build. It stays readable while, and after, the next one runs."""
-    index = read_manifest(folder).index
-    if not index:
-        raise KgbuildError(f"{folder}: no build has finished here yet. Run `kgbuild build PATH`.")
+
+def _open(folder: Path, reader: object) -> pyoxigraph.Store | None:
     while True:
-        try:
-            return pyoxigraph.Store.read_only(str(folder / index))
-        except (OSError, RuntimeError) as error:
-            # A build may have finished since the manifest was read.
-            if index == (index := read_manifest(folder).index):
-                raise KgbuildError(
-                    f"{folder}: the index cannot be opened ({error}). Delete {folder / index}; "
-                    "the next `kgbuild build` makes it again."
-                ) from error
+        if not (name := read_manifest(folder).index):
+            raise KgbuildError(
+                f"{folder}: no build has finished here yet. Run `kgbuild build PATH`."
+            )
+        index = None
+        with suppress(OSError, RuntimeError):
+            index = pyoxigraph.Store.read_only(str(folder / name))
+            hold(folder / name, reader)
+        # Otherwise a build has finished meanwhile, and is deleting this index.
+        if name == read_manifest(folder).index:
+            return index
+
+
+def _rebuild(folder: Path, reader: object) -> pyoxigraph.Store:
+    from kgbuild.store.objects import Objects  # These are slow to import, and seldom needed.
+    from kgbuild.store.writer import writing
+
+    log.info("Making the index of %s again.", folder)
+    with suppress(KgbuildError), writing(folder) as writer:
+        writer.manifest.index = ""
+    if (index := _open(folder, reader)) is None:  # The store is read-only, or a build is running.
+        index = pyoxigraph.Store()
+        index.extend(Objects(folder).triples(read_manifest(folder)))
+    return index
+
+
+def open_index(folder: Path, reader: object) -> pyoxigraph.Store:
+    """The last finished build. It stays readable as long as `reader` lives, whatever is built."""
+    index = _open(folder, reader)
+    return _rebuild(folder, reader) if index is None else index

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
+from kgbuild.vocabulary import BASE
 
 FORMAT = 1
 FILE = "store.json"
@@ -20,6 +21,8 @@ class Entry(Struct, frozen=True):
     """The source file, relative to the store, so that both can move together."""
     fingerprint: str
     """Changes with the text and with all that reads it."""
+    ontologies: tuple[str, ...] = ()
+    """The names of its pipeline's ontologies."""
 
 
 class Manifest(Struct):
@@ -27,7 +30,16 @@ class Manifest(Struct):
     index: str
     documents: dict[str, Entry] = {}
     ontologies: dict[str, str] = {}
-    """Each ontology's name, and its file in `objects/`."""
+    """Each pipeline ontology's name, and its file in `objects/`."""
+    backbone: str = ""
+    """The file in `objects/` with the user's own ontology and its imports."""
+    names: str = ""
+    """The file in `objects/` with the user's aliases and separations."""
+    base: str = BASE
+
+    def objects(self) -> set[str]:
+        annotations = (entry.annotation for entry in self.documents.values())
+        return {*annotations, *self.ontologies.values(), self.backbone, self.names}
 
 
 class _Version(Struct):

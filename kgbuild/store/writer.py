@@ -1,11 +1,10 @@
 """Changes a store. Nothing shows until `commit` replaces the manifest, in one step."""
 
-import hashlib
 import logging
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,9 +14,11 @@ from filelock import FileLock, Timeout
 
 from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
-from kgbuild.files import replacing
-from kgbuild.graph import triples
-from kgbuild.ontology import Ontology
+from kgbuild.files import read_text
+from kgbuild.graph.names import Names
+from kgbuild.ontology.imports import gather
+from kgbuild.store.holds import is_held
+from kgbuild.store.journal import Journal
 from kgbuild.store.manifest import (
     FILE,
     FORMAT,
@@ -27,24 +28,45 @@ from kgbuild.store.manifest import (
     read_manifest,
     write_manifest,
 )
+from kgbuild.store.objects import Objects
+from kgbuild.vocabulary import checked_base
 
 log = logging.getLogger(__name__)
 
 
-def _name(data: bytes, suffix: str) -> str:
-    return hashlib.sha256(data).hexdigest()[:32] + suffix
-
-
 class Writer:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.objects = folder, folder / "objects"
+        self.folder, self.objects, self.journal = folder, Objects(folder), Journal(folder)
         self.manifest = read_manifest(self.folder)
+        self._ontologies: dict[str, str] = {}
+        self._settled: set[str] = set()
+        """The documents that this writer has added, kept or removed."""
 
-    def _keep(self, data: bytes, suffix: str) -> str:
-        name = _name(data, suffix)
-        with replacing(self.objects / name) as file:
-            file.write(data)
-        return name
+    def configure(
+        self,
+        ontologies: Iterable[tuple[str, str]],
+        backbone: Sequence[Path] = (),
+        names: str | Path | None = None,
+        base: str | None = None,
+    ) -> None:
+        """Takes the pipeline's ontologies, and those of the user's choices that are given."""
+        manifest, keep = self.manifest, self.objects.keep
+        # With its folder's name, since two pipelines may each have an ontology.ttl.
+        self._ontologies = {
+            "/".join(Path(name).resolve().parts[-2:]): keep(text, ".ttl")
+            for name, text in ontologies
+        }
+        manifest.ontologies |= self._ontologies
+        if base is not None:
+            manifest.base = checked_base(base)
+        if backbone:
+            manifest.backbone = keep(gather(backbone), ".nt")
+        if names is not None:
+            text = read_text(Path(names), may_be_empty=True)
+            Names.parse(str(names), text).check(str(names), self.objects.ontology(manifest))
+            manifest.names = keep(text, ".toml")
+        elif backbone:
+            self.objects.names(manifest).check("The store's names", self.objects.ontology(manifest))
 
     def _location(self, path: Path) -> str:
         return Path(os.path.relpath(path.resolve(), self.folder.resolve())).as_posix()
@@ -67,19 +89,23 @@ class Writer:
         found = {name: (self.folder.resolve() / file).resolve() for name, file in files.items()}
         return {name: file for name, file in found.items() if file.is_relative_to(path.resolve())}
 
-    def has(self, name: str, fingerprint: str) -> bool:
-        entry = self.manifest.documents.get(name)
-        if not entry or entry.fingerprint != fingerprint:
-            return False
-        path = self.objects / entry.annotation
-        return path.is_file() and _name(path.read_bytes(), path.suffix) == path.name
+    def _enter(self, name: str, path: Path, annotation: str, fingerprint: str) -> Entry:
+        entry = Entry(annotation, self._location(path), fingerprint, tuple(self._ontologies))
+        self.manifest.documents[name] = entry
+        self._settled.add(name)
+        return entry
+
+    def reuse(self, name: str, path: Path, fingerprint: str) -> bool:
+        """Keeps the annotation that a build, finished or not, has already made, if there is one."""
+        for entry in filter(None, (self.manifest.documents.get(name), self.journal.get(name))):
+            if entry.fingerprint == fingerprint and self.objects.intact(entry.annotation):
+                self._enter(name, path, entry.annotation, fingerprint)
+                return True
+        return False
 
     def put(self, name: str, path: Path, annotation: Annotation, fingerprint: str) -> None:
-        kept = self._keep(msgspec.json.encode(annotation), ".json")
-        self.manifest.documents[name] = Entry(kept, self._location(path), fingerprint)
-
-    def put_ontology(self, name: str, turtle: str) -> None:
-        self.manifest.ontologies[name] = self._keep(turtle.encode(), ".ttl")
+        kept = self.objects.keep(msgspec.json.encode(annotation).decode(), ".json")
+        self.journal.add(name, self._enter(name, path, kept, fingerprint))
 
     def remove(self, path: Path) -> None:
         """By where the file or folder lies, or failing that by the document's name."""
@@ -90,47 +116,33 @@ class Writer:
             )
         for name in names:
             del self.manifest.documents[name]
-
-    def _annotation(self, name: str) -> Annotation:
-        path = self.objects / self.manifest.documents[name].annotation
-        try:
-            return msgspec.json.decode(path.read_bytes(), type=Annotation)
-        except (OSError, msgspec.DecodeError) as error:
-            raise KgbuildError(
-                f"{path}: the store's copy of {name} is damaged ({error}). "
-                "Build that document again, or remove it."
-            ) from error
+            self._settled.add(name)
 
     def commit(self) -> None:
         manifest = self.manifest
+        used = {name for entry in manifest.documents.values() for name in entry.ontologies}
+        manifest.ontologies = {name: manifest.ontologies[name] for name in used}
         is_indexed = manifest.index and (self.folder / manifest.index).is_dir()
-        if is_indexed and manifest == read_manifest(self.folder):
-            return
-        sources = sorted(manifest.ontologies.items())
-        ontology = Ontology(
-            (name, (self.objects / kept).read_text("utf-8")) for name, kept in sources
-        )
-        # A reader may be in the old index, which must never change, so this is a new one.
-        manifest.index = f"index-{uuid.uuid4().hex[:12]}"
-        index = pyoxigraph.Store(self.folder / manifest.index)
-        index.bulk_extend(triples(manifest.documents, self._annotation, ontology))
-        index.flush()
-        del index  # There is no close().
-        write_manifest(self.folder, manifest)
+        if not is_indexed or manifest != read_manifest(self.folder):
+            # A reader may be in the old index, which must never change, so this is a new one.
+            manifest.index = f"index-{uuid.uuid4().hex[:12]}"
+            index = pyoxigraph.Store(self.folder / manifest.index)
+            index.bulk_extend(self.objects.triples(manifest))
+            index.flush()
+            del index  # There is no close().
+            write_manifest(self.folder, manifest)
+        self.journal.drop(self._settled)
 
     def sweep(self) -> None:
-        """Deletes what the manifest on disk does not name. An open reader keeps its files."""
+        """Deletes what neither the manifest on disk nor the journal names."""
         saved = read_manifest(self.folder)
-        used = {
-            *saved.ontologies.values(),
-            *(entry.annotation for entry in saved.documents.values()),
-        }
-        for path in self.objects.glob("*"):
+        used = saved.objects() | {entry.annotation for entry in self.journal.sweep()}
+        for path in [*self.objects.folder.glob("*"), *self.folder.glob(f".{FILE}.*")]:
             with suppress(OSError):
                 if path.name not in used:
                     path.unlink()
         for path in self.folder.glob("index-*"):
-            if path.name != saved.index:
+            if path.name != saved.index and not is_held(path):
                 shutil.rmtree(path, ignore_errors=True)
 
 
@@ -155,12 +167,13 @@ def writing(folder: Path) -> Iterator[Writer]:
             if not (folder / FILE).exists():
                 write_manifest(folder, Manifest(FORMAT, index=""))
             writer = Writer(folder)
+            writer.sweep()  # What a killed build left may be the space that this one needs.
             try:
                 yield writer
                 writer.commit()
             finally:
                 writer.sweep()
-                if is_new and not read_manifest(folder).index:
+                if is_new and not (read_manifest(folder).index or writer.journal.sweep()):
                     shutil.rmtree(folder, ignore_errors=True)
     except Timeout as error:
         raise KgbuildError(

@@ -2,6 +2,7 @@ import networkx as nx
 import pytest
 from rdflib import OWL, RDFS
 
+from kgbuild.graph.proposals import UNLISTED
 from kgbuild.ontology import Ontology
 from kgbuild.resources import ONTOLOGY
 
@@ -112,7 +113,11 @@ def traffic():
 
 
 def test_every_label_of_the_model_has_a_meaning(traffic, extractor):
-    assert set(extractor.model.types) <= {*traffic.tagged, *extractor.pipeline.scheme.words}
+    assert set(extractor.model.types) <= {
+        *traffic.tagged,
+        *extractor.pipeline.scheme.words,
+        UNLISTED,
+    }
 
 
 def test_every_class_has_both_labels_and_a_top_class(traffic):

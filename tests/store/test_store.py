@@ -1,12 +1,16 @@
+import gc
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 import kgbuild
 from kgbuild import Graph, KgbuildError
+from kgbuild.resources import PIPELINES
 from kgbuild.store import writer
+from kgbuild.store.documents import stored_documents
 
 PARK = "車は、トンネルで駐車してはならない。"
 STOP = "バスは、踏切で停止しなければならない。"
@@ -83,6 +87,63 @@ def test_a_reader_keeps_its_graph_and_a_second_writer_is_told(build):
     build("b.txt")
     assert rules(reader) == [("a.txt", "駐車")]
     assert len(rules(Graph())) == 3
+    # A large index opens its files only as needed, so they stay until the reader has gone.
+    assert len(list(Path("kg").glob("index-*"))) == 2
+    del reader
+    gc.collect()
+    build("b.txt")
+    assert len(list(Path("kg").glob("index-*"))) == 1
+
+
+def test_documents_are_read_without_the_lock(build):
+    build(["b.txt", "a.txt"])
+    with writer.writing(Path("kg")):
+        a, b = stored_documents(Path("kg"))
+    assert (a.name, a.annotation.text, len(b.annotation.sentences)) == ("a.txt", PARK, 2)
+    Path("a.txt").write_text(STOP, "utf-8")
+    build("a.txt")
+    changed, same = stored_documents(Path("kg"))
+    assert changed.key != a.key and same == b
+
+
+def test_two_pipelines_keep_their_own_ontologies(build):
+    for name in "ab":
+        Path(name).mkdir()
+        Path(name, "own.ttl").write_text(f"<urn:{name}> a <http://www.w3.org/2002/07/owl#Class> .")
+        Path(name, "pipeline.toml").write_text('base = "traffic"\nontology = "own.ttl"')
+        build(f"{name}.txt", pipeline=f"{name}/pipeline.toml", model=PIPELINES / "traffic/model")
+    assert Graph().query("ASK { <urn:a> a owl:Class . <urn:b> a owl:Class }")
+    assert not kgbuild.remove("a.txt").query("ASK { <urn:a> a owl:Class }")
+
+
+def test_readers_see_the_last_finished_build_while_one_runs(build, command):
+    build("a.txt")
+    seen = []
+
+    def read(task, share):
+        seen.append(rules(Graph()))
+        if task == "Indexing":
+            assert command("query", "documents", "--format", "csv").stdout.count(".txt") == 1
+
+    assert len(rules(build("b.txt", progress=read))) == 3
+    assert seen[-1] == [("a.txt", "駐車")] and all(rows == seen[-1] for rows in seen)
+
+
+def test_readers_work_while_indexes_come_and_go(build):
+    build("a.txt")
+
+    def change():
+        for _ in range(3):
+            build("b.txt")
+            kgbuild.remove("b.txt")
+
+    counts = set()
+    with ThreadPoolExecutor() as pool:
+        changing = pool.submit(change)
+        while not wait([changing], timeout=0.02).done:
+            counts.add(len(rules(Graph())))
+        changing.result()
+    assert counts == {1, 3}
 
 
 def test_a_failed_build_leaves_the_store_as_it_was(build, monkeypatch):
@@ -97,16 +158,31 @@ def test_a_failed_build_leaves_the_store_as_it_was(build, monkeypatch):
         build("b.txt")
     with pytest.raises(KgbuildError, match=r"missing\.txt"):
         build(["b.txt", "missing.txt"])
-    assert snapshot() == before
+    assert snapshot().items() >= before.items()
+    assert rules(Graph()) == [("a.txt", "駐車")]
+
+
+def test_an_interrupted_first_build_is_resumed(build):
+    def interrupt(task, share):
+        if task == "b.txt":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        build(".", progress=interrupt)
+    graph = build(".")
+    assert (graph.read, graph.unchanged) == (["b.txt"], ["a.txt"])
+    assert not Path("kg/unfinished").exists()
 
 
 def test_the_index_is_rebuilt_without_the_sources(build):
     build(["a.txt", "b.txt"])
     shutil.rmtree(next(Path("kg").glob("index-*")))
     Path("b.txt").unlink()
-    with pytest.raises(KgbuildError, match="kgbuild build"):
-        Graph()
-    assert len(rules(build("a.txt"))) == 3
+    with writer.writing(Path("kg")):  # Even while a build has the lock.
+        assert len(rules(Graph())) == 3
+    next(Path("kg").glob("index-*/CURRENT")).write_text("damaged")
+    assert len(rules(Graph())) == 3
+    assert next(Path("kg").glob("index-*/CURRENT")).read_text().startswith("MANIFEST")
 
 
 def test_a_newer_format_is_refused_and_left_alone(build):

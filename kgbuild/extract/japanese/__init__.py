@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from kgbuild.annotation import Phrase, Term
 from kgbuild.document import Sentence
 from kgbuild.extract.draft import Draft, KindOf, Parts, Reading
-from kgbuild.extract.japanese import taxonomy
+from kgbuild.extract.japanese import names, taxonomy
 from kgbuild.extract.japanese.arguments import announces, is_narrowed, limits
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.clauses import drafts
 from kgbuild.extract.japanese.parse import Parse
 from kgbuild.extract.japanese.quantities import quantities
 from kgbuild.extract.japanese.tree import conjuncts, is_condition
+from kgbuild.extract.names import Definition
 from kgbuild.language import ja
 from kgbuild.language.sentences import split_sentences
 from kgbuild.text import Text
@@ -23,7 +24,6 @@ _WAIVER = re.compile(
     f"(?:について|にあっ?て|において)?[はを]?、?(?:{'|'.join(ja.words('waivers'))})。?$"
 )
 _PREVIOUS_PARAGRAPH = re.compile("前項(?:本文)?の規定は、?")
-_NAME = re.compile("以下[^「」()。]{0,60}「([^「」]+)」(?:と総称する|という|といいます)")
 
 
 def _pieces(sentence: Sentence) -> Iterator[tuple[Text, str]]:
@@ -61,10 +61,12 @@ class Japanese:
         for parse in self.parses:
             yield from filter(None, (parse.bare(c) for c in parse.chunks if c.part == "noun"))
 
+    def definitions(self) -> Iterator[Definition]:
+        return names.definitions(self.sentence.text, self.parses)
+
     def read(self) -> Reading:
         text = self.sentence.text
         reading = Reading(phrase=Phrase(*text.span(), text.plain.removesuffix("。")))
-        reading.names = _NAME.findall(text.plain)
         reading.quantities = self.quantities
         for piece, _ in self.pieces:
             for parse in piece.walk():

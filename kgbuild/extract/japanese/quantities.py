@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from kgbuild.annotation import Quantity, Term
 from kgbuild.extract.japanese.chunks import Chunk
+from kgbuild.extract.japanese.numerals import number_value
 from kgbuild.extract.japanese.parse import RELATIVE_PLACES, Parse
 from kgbuild.extract.japanese.tree import is_condition
 from kgbuild.language import ja
-from kgbuild.language.words import Word, split_words
+from kgbuild.language.words import Word
 
 _UNITS, _RATES, _COMPARATORS = ja.table("units"), ja.table("rates"), ja.table("comparators")
 
@@ -39,14 +40,6 @@ _COUNTS = ("人", "名", "台", "回", "点", "度", "分", "日")
 _PARTS = {("a", "mo"): 12, ("h", "min"): 60, ("min", "s"): 60, ("m", "cm"): 100}
 """Units that are written in a row, as in 一年三月."""
 _HEADER_UNIT = re.compile(f"[(\\[](?:単位[: ]?)?({_any(_UNITS)})[)\\]]")
-
-
-def _value(number: str) -> float | None:
-    words = split_words(number.replace("・", "."))
-    try:
-        return float("".join(word.normal for word in words))
-    except ValueError:
-        return None
 
 
 def _unit(name: str, rate: str, context: str) -> str:
@@ -98,10 +91,10 @@ def _is_measured(match: re.Match[str], words: dict[int, Word]) -> bool:
 def _bounds(match: re.Match[str], name: str) -> Iterator[tuple[float, str, str]]:
     """The value, unit name and comparator of a quantity, or of both ends of a range."""
     comparator, sign = _COMPARATORS.get(match["comparator"], "="), -1 if match["minus"] else 1
-    if match["low"] and (low := _value(match["low"])) is not None:
+    if match["low"] and (low := number_value(match["low"])) is not None:
         yield sign * low, match["low_unit"] or name, ">="
         comparator, sign = "<=" if comparator == "=" else comparator, 1
-    if (value := _value(match["number"])) is not None:
+    if (value := number_value(match["number"])) is not None:
         yield sign * (value + 0.5 * bool(match["half"])), name, comparator
 
 

@@ -1,0 +1,68 @@
+"""A user's word on names: which are the same, which are different, and which class one is."""
+
+import tomllib
+from itertools import combinations
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from kgbuild.errors import KgbuildError
+from kgbuild.language.keys import digest, local_name
+from kgbuild.language.script import plain
+from kgbuild.ontology import Ontology
+
+_Name = Annotated[str, Meta(pattern=r"\S")]
+_Group = Annotated[list[_Name], Meta(min_length=2)]
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    same: list[_Group] = []
+    different: list[_Group] = []
+    classes: dict[_Name, str] = {}
+
+
+class Names:
+    """Gives each label a key, the end of its IRI, which the labels of one term share."""
+
+    def __init__(self, file: _File) -> None:
+        pairs = [pair for group in file.different for pair in combinations(map(plain, group), 2)]
+        self._split = {b.lower() for a, b in pairs if local_name(a) == local_name(b)}
+        """Spellings that the dictionary would join with another."""
+        self._same: dict[str, str] = {}
+        self.aliases: dict[str, list[str]] = {}
+        """The names of each term that has several, with its label first."""
+        for group in ([*map(plain, group)] for group in file.same):
+            key = self._spelling(group[0])
+            for name in group:
+                if self._same.setdefault(self._spelling(name), key) != key:
+                    raise ValueError(f"{name} is in two groups of `same`; make them one")
+            self.aliases.setdefault(key, []).extend(group)
+        for one, other in pairs:
+            if self.key(one) == self.key(other):
+                raise ValueError(f"{one} and {other} are both the same and different")
+        self.apart = {(self.key(a), self.key(b)) for pair in pairs for a, b in (pair, pair[::-1])}
+        self.separated = {self.key(name): name for pair in pairs for name in pair}
+        self.classes = {self.key(plain(name)): iri for name, iri in file.classes.items()}
+
+    @classmethod
+    def parse(cls, source: str, text: str) -> "Names":
+        try:
+            return cls(msgspec.convert(tomllib.loads(text), _File))
+        except ValueError as error:
+            raise KgbuildError(f"{source}: {error}. See docs/names.md for the format.") from error
+
+    def check(self, source: str, ontology: Ontology) -> None:
+        if unknown := sorted(set(self.classes.values()) - ontology.classes):
+            raise KgbuildError(
+                f"{source}: the ontology has no class {', '.join(unknown)}. Give --names a file "
+                "with each class's whole IRI, as `kgbuild query matches` shows it."
+            )
+
+    def _spelling(self, label: str) -> str:
+        name = local_name(label)
+        return f"{name}-as-{digest(label.lower())}" if label.lower() in self._split else name
+
+    def key(self, label: str) -> str:
+        name = self._spelling(label)
+        return self._same.get(name, name)

@@ -1,0 +1,77 @@
+"""The subclass links that a term's name and the model's types suggest."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kgbuild.graph.terms import Concept, Edge, Terms
+from kgbuild.language.compounds import heads, is_noun, without_etc
+
+CONFIDENT = 0.85
+"""The mean confidence that a type needs over all of a term's mentions."""
+UNLISTED = "Unlisted"
+"""A model's label for a term of no type that it knows."""
+
+
+def _by_name(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    """The user's word goes first, then the backbone's, then the pipeline's."""
+    ontology = terms.ontology
+    if chosen := terms.names.classes.get(concept.key):
+        yield Edge(iri, chosen, "user", concept.sentence)
+    backbone = () if chosen or concept.is_homograph else (ontology.backbone.named,)
+    for named in (*backbone, ontology.named):
+        if (found := next(filter(None, map(named, concept.names)), "")) not in ("", chosen):
+            yield Edge(iri, found, "label", concept.sentence)
+
+
+def _by_head(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    """大型自動車 is a 自動車, and 車両 is among 車両等."""
+
+    def known(label: str) -> str:
+        if (term := terms.iri(label, concept.document)) in terms.concepts:
+            return term
+        if (concept.key, terms.names.key(label)) in terms.names.apart:
+            return ""
+        return terms.ontology.named(label)
+
+    if (member := without_etc(concept.label)) and known(member) in terms.concepts:
+        yield Edge(known(member), iri, "head", concept.sentence)
+    if parent := next(filter(None, map(known, heads(concept.label, concept.language))), None):
+        yield Edge(iri, parent, "head", concept.sentence)
+
+
+def sure_type(concept: Concept) -> tuple[str, float]:
+    """The type that a term's mentions settle on, or none, with its confidence."""
+    votes = Counter[str]()
+    for name, confidence in concept.types:
+        votes[name] += round(1000 * confidence)
+    for name, vote in votes.most_common(1):
+        if (mean := vote // len(concept.types) / 1000) >= CONFIDENT and name != UNLISTED:
+            return name, mean
+    return "", 0
+
+
+def _by_model(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    name, confidence = sure_type(concept)
+    if name in terms.ontology.classes:
+        # A verb's or a quality's type holds in its sentence only: 落とす is 減速 just with 速度を.
+        is_thing = terms.ontology.kind(name) not in ("", "Quality") and is_noun(concept.label)
+        if is_thing and not without_etc(concept.label):
+            yield Edge(iri, name, "model", concept.sentence, confidence)
+
+
+def _by_own_label(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    """A model of the user's own scheme types a term, whatever the ontology knows of it."""
+    name, confidence = sure_type(concept)
+    if name and name not in terms.ontology.classes and "://" not in name:  # Nor a former class.
+        yield Edge(iri, terms.iris.type(name), "model", concept.sentence, confidence)
+
+
+def proposals(terms: Terms) -> Iterator[Edge]:
+    yield from terms.edges
+    for iri, concept in terms.concepts.items():
+        yield from _by_own_label(terms, iri, concept)
+        if named := list(dict.fromkeys(_by_name(terms, iri, concept))):
+            yield from named
+        else:
+            yield from _by_head(terms, iri, concept)
+            yield from _by_model(terms, iri, concept)

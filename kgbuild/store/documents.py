@@ -1,0 +1,32 @@
+"""Reads a store's documents. It takes no lock, and so works during a build."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from kgbuild.annotation import Annotation
+from kgbuild.errors import KgbuildError
+from kgbuild.store.manifest import read_manifest
+from kgbuild.store.objects import Objects
+
+
+class StoredDocument(NamedTuple):
+    name: str
+    key: str
+    """A hash of its text and annotation, to name what is derived from them."""
+    annotation: Annotation
+    """Its `text` is the document's."""
+
+
+def stored_documents(store: Path) -> list[StoredDocument]:
+    """The documents of the last finished build, by name."""
+    objects = Objects(store)
+    while True:
+        manifest = read_manifest(store)
+        try:
+            return [
+                StoredDocument(name, Path(entry.annotation).stem, objects.annotation(name, entry))
+                for name, entry in sorted(manifest.documents.items())
+            ]
+        except KgbuildError:
+            if manifest == read_manifest(store):  # Otherwise a build has finished meanwhile.
+                raise

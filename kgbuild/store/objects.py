@@ -1,0 +1,77 @@
+"""`objects/`: all that a store must never lose, each file named by the hash of its content."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from pyoxigraph import Quad
+
+from kgbuild.annotation import Annotation
+from kgbuild.errors import KgbuildError
+from kgbuild.files import replacing
+from kgbuild.graph import triples
+from kgbuild.graph.names import Names
+from kgbuild.ontology import Ontology, load_ontology
+from kgbuild.store.manifest import Entry, Manifest
+
+
+def _name(data: bytes, suffix: str) -> str:
+    return hashlib.sha256(data).hexdigest()[:32] + suffix
+
+
+class Objects:
+    def __init__(self, store: Path) -> None:
+        self.folder = store / "objects"
+
+    def intact(self, name: str) -> str:
+        """A file's text, or nothing if it is missing or damaged."""
+        path = self.folder / name
+        with suppress(OSError):
+            if _name(data := path.read_bytes(), path.suffix) == name:
+                return data.decode()
+        return ""
+
+    def keep(self, text: str, suffix: str) -> str:
+        """The name of the file that now holds `text`. An empty text needs none."""
+        name = text and _name(text.encode(), suffix)
+        if name and not self.intact(name):
+            with replacing(self.folder / name) as file:
+                file.write(text.encode())
+        return name
+
+    def _read(self, name: str, original: str, remedy: str) -> str:
+        text = name and self.intact(name)
+        if name and not text:
+            raise KgbuildError(
+                f"{self.folder / name}: the store's copy of {original} is damaged. {remedy}."
+            )
+        return text
+
+    def annotation(self, document: str, entry: Entry) -> Annotation:
+        text = self._read(entry.annotation, document, "Build that document again, or remove it")
+        return msgspec.json.decode(text, type=Annotation)
+
+    def ontology(self, manifest: Manifest) -> Ontology:
+        sources = tuple(
+            (name, self._read(kept, name, "Build any document again"))
+            for name, kept in sorted(manifest.ontologies.items())
+        )
+        return load_ontology(
+            sources, self._read(manifest.backbone, "your ontology", "Give --ontology again")
+        )
+
+    def names(self, manifest: Manifest) -> Names:
+        text = self._read(manifest.names, "your names", "Give --names again")
+        return Names.parse(manifest.names, text)
+
+    def triples(self, manifest: Manifest) -> Iterator[Quad]:
+        """The graph of the state that a manifest names."""
+        return triples(
+            manifest.documents,
+            lambda name: self.annotation(name, manifest.documents[name]),
+            self.ontology(manifest),
+            self.names(manifest),
+            manifest.base,
+        )
