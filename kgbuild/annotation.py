@@ -121,6 +121,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     end: int
     language: str
     section: tuple[str, ...] = ()
+    page: int | None = None
     lead_in: int | None = None
     """The position of the sentence that introduces its list or table."""
     tags: tuple[Tag, ...] = ()

@@ -38,7 +38,10 @@ class Format(StrEnum):
     json = "json"
 
 
-Files = Annotated[list[Path], typer.Argument(help="Text or Markdown files, or folders of them.")]
+Files = Annotated[
+    list[Path],
+    typer.Argument(help="Text, Markdown, PDF, HTML, DOCX or e-Gov XML files, or folders."),
+]
 Store = Annotated[Path, typer.Option(help="The store's folder.")]
 Pipeline = Annotated[str, typer.Option(help="A pipeline's name or TOML file.")]
 Model = Annotated[

@@ -28,6 +28,8 @@ class Sentence:
     marker: str = ""
     """Its item's number or bullet."""
     cells: tuple[Cell, ...] = ()
+    page: int | None = None
+    """The page of a PDF that it starts on, counted from 1."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,19 @@ RULE = "①髙速道路では、～30㎞で走行してはならない。\r\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
-@pytest.mark.parametrize("text", [RULE, RULE * 500, "徐行", "車は止まる。", "Stop.\n"])
+@pytest.mark.parametrize(
+    "text", [RULE, RULE * 500, "徐行", "1,○\n2,×\n" * 5, "車は止まる。", "Stop.\n"]
+)
 def test_encodings(tmp_path, encoding, text):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert files.read_text(tmp_path / "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "text", ["Don’t park here.", "Pay £50.", "The café’s ‘exit’ – £5 – is shut."]
+)
+def test_english_from_windows_is_not_taken_for_japanese(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
     assert files.read_text(tmp_path / "a.txt") == text
 
 
@@ -25,9 +35,10 @@ def test_valid_utf_8_is_never_taken_for_something_else(tmp_path):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
         (b"\0" * 100, "not text"),
         (RULE.encode("euc_jp", "ignore") * 20, "not text"),
+        (RULE.encode() * 20 + b"\xe3", "not text"),
         (b"a" * (files.MAX_BYTES + 1), "over the limit"),
     ],
-    ids=["empty", "blank", "picture", "zeros", "euc-jp", "large"],
+    ids=["empty", "blank", "picture", "zeros", "euc-jp", "cut", "large"],
 )
 def test_refusals(tmp_path, content, cause):
     (tmp_path / "a.txt").write_bytes(content)

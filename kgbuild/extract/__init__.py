@@ -115,6 +115,7 @@ def annotate(
                 *text.span(),
                 language=language_of(text.plain),
                 section=node.sentence.section,
+                page=node.sentence.page,
                 lead_in=node.lead.position if node.lead else None,
                 tags=tags,
                 relations=tie_to_rules(relations, rules),

@@ -57,6 +57,7 @@ class DocumentGraph:
                 sentence,
                 a("kg:Sentence"),
                 document=document,
+                page=facts.page,
                 start=facts.start,
                 end=facts.end,
                 text=self.annotation.text[facts.start : facts.end],

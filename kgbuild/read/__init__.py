@@ -3,11 +3,17 @@
 from pathlib import Path
 
 from kgbuild.document import Document
-from kgbuild.read import markdown
+from kgbuild.read import layout, markdown
 from kgbuild.read.blocks import plain_blocks
+from kgbuild.read.convert import CONVERTERS
 from kgbuild.read.outline import sentences
 
-READERS = {".md": markdown.blocks, ".markdown": markdown.blocks, ".txt": plain_blocks}
+READERS = {
+    ".md": markdown.blocks,
+    ".markdown": markdown.blocks,
+    ".txt": plain_blocks,
+    **dict.fromkeys(CONVERTERS, layout.blocks),
+}
 
 
 def suffix_of(path: Path) -> str:
@@ -16,5 +22,7 @@ def suffix_of(path: Path) -> str:
 
 
 def parse(text: str, name: str) -> Document:
-    """Reads `text` in the format that the suffix of `name` gives."""
-    return Document(name, text, tuple(sentences(READERS[suffix_of(Path(name))](text))))
+    """Reads a document's stored text, in the format that the suffix of `name` gives."""
+    suffix = suffix_of(Path(name))
+    found = sentences(READERS[suffix](text))
+    return Document(name, text, tuple(layout.paged(found, text) if suffix in CONVERTERS else found))

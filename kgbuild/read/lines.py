@@ -12,13 +12,15 @@ from kgbuild.text import Text
 
 _KANJI = "[〇一二三四五六七八九十百千]+"
 _NUMBER = rf"(?:\d+|{_KANJI})"
-_CAPTIONED = r"\s?[(（][^。()（）]{1,100}[)）](?![のにをはと及又、])"
+_CAPTIONED = (
+    rf"\s?[(（][^。()（）]{{1,100}}[)）](?![のにをはと及又、]|第{_NUMBER}[項号]|若しくは|[前後]段)"
+)
 _MARKER = re.compile(
     rf"""\s*+(?:
         (?P<article>第{_NUMBER}条(?:の{_NUMBER})*(?:{_CAPTIONED}|(?=\s|$)))
       | (?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}\.?(?=\s[^\sa-z]))
       | (?P<digit>\d{{1,3}}(?:の\d+)*(?:[.．、](?!\d)|[)）]|(?=\s[^\x00-\x7f])|(?<=[０-９])(?=\s)))
-      | (?P<bullet>[・･•●○〇◯◎◆◇■□▪★☆▶►]|[-*－](?=[\s{JAPANESE}]))
+      | (?P<bullet>[・･·•◦●○〇◯◎◆◇■□▪★☆▶►]|[-*－](?=[\s{JAPANESE}]))
       | (?P<kanji>{_KANJI}(?:の{_KANJI})*(?:(?=\s)|[.．]))
       | (?P<kana>[ア-ンｱ-ﾝ](?:(?=\s)|[.．)）]))
       | (?P<letter>[a-zａ-ｚ][.．)）](?=\s))
@@ -61,12 +63,12 @@ def is_sentence(line: str) -> bool:
     return line.rstrip(" )）】").endswith(("。", *_ENDINGS))
 
 
-def _title(line: str) -> re.Match[str] | None:
+def title_of(line: str) -> re.Match[str] | None:
     title = _TITLE.fullmatch(line.strip())
     return title if title and (title["division"] or not is_sentence(line)) else None
 
 
-def _marker(line: str) -> re.Match[str] | None:
+def marker_of(line: str) -> re.Match[str] | None:
     """The number or bullet that opens a line. The 18 of "18 歳未満" is none."""
     marker = _MARKER.match(line)
     if marker and (number := marker["digit"] or marker["dotted"]) and number[-1].isdigit():
@@ -78,7 +80,7 @@ def _marker(line: str) -> re.Match[str] | None:
     return marker
 
 
-def _is_wrapped(line: str, following: str, has_stops: bool) -> bool:
+def is_wrapped(line: str, following: str, has_stops: bool) -> bool:
     """Whether `following` carries on `line`. A title or an item without a full stop does not."""
     line, following = plain(line), plain(following)
     if not line or not following or line[-1] in "。、,.:":
@@ -108,21 +110,21 @@ def items(paragraph: Paragraph) -> Iterator[Heading | Item]:
     previous = ""
     for line in paragraph.lines:
         # A bracket on a line of its own is a caption only where no sentence is under way.
-        is_title = _title(line.plain) and not previous.endswith(("、", "は"))
-        opens = is_title or _marker(line.plain) or _title(previous)
-        if groups and not opens and _is_wrapped(previous, line.plain, has_stops):
+        is_title = title_of(line.plain) and not previous.endswith(("、", "は"))
+        opens = is_title or marker_of(line.plain) or title_of(previous)
+        if groups and not opens and is_wrapped(previous, line.plain, has_stops):
             groups[-1].append(line.strip())
         else:
             groups.append([line])
         previous = line.plain.strip()
     bullet = paragraph.bullet
     for first, *rest in groups:
-        if not bullet and (title := _title(first.plain)):
+        if not bullet and (title := title_of(first.plain)):
             level = 10 + _DIVISIONS.index(title["division"]) if title["division"] else CAPTION
             yield Heading(10 if title["annex"] else level, first)
             continue
         marker, style = bullet, bullet and ("digit" if bullet[0].isdigit() else "bullet")
-        if found := _marker(first.plain):
+        if found := marker_of(first.plain):
             marker, style = plain(found[0]), found.lastgroup or ""
             if style == "bullet":
                 style += f" {found['bullet']} {found.start('bullet')}"

@@ -9,6 +9,7 @@ from pathlib import Path
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 from kgbuild.read import READERS, suffix_of
+from kgbuild.read.convert import CONVERTERS, convert
 
 log = logging.getLogger(__name__)
 
@@ -19,19 +20,24 @@ class Source:
     relative: Path
     """Its path inside the folder that was given, or its name."""
     size: int
+    converted: str = ""
+    """Kept, because converting takes much longer than reading."""
 
     def text(self) -> str:
-        return read_text(self.path)
+        return self.converted or read_text(self.path)
 
 
 def _source(path: Path, relative: Path) -> Source:
     if os.path.exists(path) and suffix_of(path) not in READERS:
         raise KgbuildError(
             f"{path}: kgbuild does not read {path.suffix} files. "
-            f"Save the text as one of {' '.join(READERS)}."
+            f"Save it as one of {' '.join(READERS)}."
         )
     if any("\ud800" <= c <= "\udfff" for c in str(path)):
         raise KgbuildError(f"{str(path)!a}: the name is not valid UTF-8. Rename the file.")
+    if suffix_of(path) in CONVERTERS:
+        text = convert(path)
+        return Source(path, relative, len(text), text)
     return Source(path, relative, len(read_text(path)))
 
 
@@ -46,7 +52,8 @@ def _visible_files(folder: Path, problems: list[str]) -> Iterator[Path]:
             folders.clear()
         else:
             seen.add(os.path.realpath(parent))
-            yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+            # Word keeps a file named ~$… beside an open document.
+            yield from (Path(parent, n) for n in sorted(names) if not n.startswith((".", "~$")))
 
 
 def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
@@ -64,7 +71,7 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
                     f"{given}: no {', '.join(READERS)} file in this folder. Check the path."
                 )
             elif others := [str(path) for path in found if path not in files]:
-                log.warning("Skipped, as neither text nor Markdown: %s", _first_few(others))
+                log.warning("Skipped, as in no format that kgbuild reads: %s", _first_few(others))
         else:
             files = {given: Path(given.name)}
         for path, relative in files.items():
