@@ -126,6 +126,10 @@ def gather(paths: Sequence[Path]) -> str:
                 *(paths[0], iri, CATALOG),
             )
     _declare(whole)
+    # Some files declare OWL's own words, such as qualifiedCardinality, which OWL 2 DL forbids.
+    for name in list(whole.subjects(RDF.type, OWL.AnnotationProperty)):
+        if str(name).startswith(str(OWL)):
+            whole.remove((name, RDF.type, OWL.AnnotationProperty))
     if whole and not classes_of(whole):
         raise KgbuildError(
             f"{paths[0]}: no owl:Class in this file. Save an OWL ontology as Turtle or RDF/XML."

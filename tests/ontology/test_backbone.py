@@ -148,6 +148,13 @@ def test_both_kinds_of_xml_in_any_encoding(body):
     assert backbone.named("台車") == "http://example.org/a#Cart"
 
 
+def test_owls_own_words_are_not_declared():
+    Path("site.ttl").write_text(
+        HEAD + ":A a owl:Class . owl:cardinality a owl:AnnotationProperty ."
+    )
+    assert "cardinality" not in gather([Path("site.ttl")])
+
+
 def test_an_external_entity_is_not_read():
     Path("private.txt").write_text("private words")
     Path("x.owl").write_text("""<!DOCTYPE r [<!ENTITY x SYSTEM "private.txt">]>
