@@ -13,12 +13,15 @@ import typer
 
 from kgbuild import api, learning
 from kgbuild.errors import KgbuildError
+from kgbuild.export import written
 from kgbuild.knowledge import DEFAULT_STORE, Graph
 from kgbuild.query import named_queries
-from kgbuild.query.formats import WRITERS
+from kgbuild.query.formats import WRITERS, write_lines
 from kgbuild.query.table import Table
 
 if TYPE_CHECKING:
+    from kgbuild.check.finding import Report
+    from kgbuild.diff.changes import Diff
     from kgbuild.scores import Task
 
 log = logging.getLogger("kgbuild")
@@ -32,6 +35,14 @@ app = typer.Typer(
 
 
 class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    tsv = "tsv"
+    json = "json"
+
+
+class ReportFormat(StrEnum):
+    text = "text"
     table = "table"
     csv = "csv"
     tsv = "tsv"
@@ -58,6 +69,7 @@ DevShare = Annotated[float | None, typer.Option(help="The share held out to pick
 Seed = Annotated[int | None, typer.Option(help="For the splits and the training.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.")]
 Shown = Annotated[Format, typer.Option("--format", help="How to write the result.")]
+ReportShown = Annotated[ReportFormat, typer.Option("--format", help="How to write the report.")]
 STORE = Path(DEFAULT_STORE)
 
 
@@ -152,6 +164,9 @@ def query(
     ] = None,
     shown: Shown = Format.table,
     store: Store = STORE,
+    allow_service: Annotated[
+        bool, typer.Option("--allow-service", help="Let SERVICE clauses ask other servers.")
+    ] = False,
 ) -> None:
     """Run a SPARQL 1.1 query."""
     bindings = {}
@@ -160,17 +175,45 @@ def query(
         if not equals or name in bindings:
             raise KgbuildError(f"--bind {binding}: give each variable once, as in place=トンネル.")
         bindings[name] = value
-    table = Graph(store).query(query, **bindings)
+    table = Graph(store, allow_service=allow_service).query(query, **bindings)
     WRITERS[shown.value](table, sys.stdout)
     if shown == Format.table:
         log.info(_count(len(table), "rows"))
 
 
 @app.command()
-def export(output: Output, store: Store = STORE) -> None:
-    """Write the graph as .ttl, .owl, .rdf, .nt, .nq, .trig or .jsonld."""
-    Graph(store).export(output)
-    log.info("Wrote %s.", output)
+def export(
+    output: Output,
+    store: Store = STORE,
+    light: Annotated[bool, typer.Option("--light", help="Leave provenance out.")] = False,
+    inferred: Annotated[
+        bool, typer.Option("--inferred", help="Add the subclass links that HermiT finds.")
+    ] = False,
+) -> None:
+    """Write the graph as .ttl .owl .rdf .nt .nq .trig .jsonld .graphml .gexf, or .csv for Neo4j."""
+    Graph(store).export(output, light=light, inferred=inferred)
+    log.info("Wrote %s.", " and ".join(map(str, written(output))))
+
+
+def _write_report(report: "Report | Diff", shown: ReportFormat) -> None:
+    if shown == ReportFormat.text:
+        write_lines(report.lines(), sys.stdout)
+    else:
+        WRITERS[shown.value](Table.of(list(report.rows()), report.columns), sys.stdout)
+
+
+@app.command()
+def check(store: Store = STORE, shown: ReportShown = ReportFormat.text) -> None:
+    """Look for contradictions, malformed facts and conflicting rules. Errors exit with 1."""
+    report = Graph(store).check()
+    _write_report(report, shown)
+    raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command()
+def diff(old_store: Path, new_store: Path, shown: ReportShown = ReportFormat.text) -> None:
+    """Show the rules that were added, removed and changed between two stores."""
+    _write_report(Graph(old_store).diff(Graph(new_store)), shown)
 
 
 @app.command()

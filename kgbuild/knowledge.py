@@ -4,11 +4,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgbuild import export, query
+from kgbuild.export.rdf import to_rdflib
 from kgbuild.query.table import Table
 from kgbuild.store.index import open_index
+from kgbuild.view import Link, View
 
 if TYPE_CHECKING:
+    import networkx
     import rdflib
+
+    from kgbuild.check.finding import Report
+    from kgbuild.diff.changes import Diff
 
 DEFAULT_STORE = "kg"
 
@@ -16,17 +22,47 @@ DEFAULT_STORE = "kg"
 class Graph:
     """The graph in a store, as its last finished build left it."""
 
-    def __init__(self, store: str | Path = DEFAULT_STORE) -> None:
-        self.store = Path(store)
+    def __init__(self, store: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
+        """With `allow_service`, a query's SERVICE clauses may ask other servers."""
+        self.store, self._allow_service = Path(store), allow_service
         self._index = open_index(self.store, self)
 
     def query(self, name_or_file_or_sparql: str | Path, /, **bindings: str | float) -> Table:
         """Runs a query. Each keyword gives a variable its value, such as `place="トンネル"`."""
-        return query.run(self._index, name_or_file_or_sparql, bindings)
+        return query.run(self._index, name_or_file_or_sparql, bindings, self._allow_service)
 
-    def export(self, path: str | Path) -> None:
-        """Writes the graph in the format that the suffix names."""
-        export.export(self._index, Path(path))
+    def export(self, path: str | Path, *, light: bool = False, inferred: bool = False) -> None:
+        """Writes the graph in the format that the suffix names. `light` leaves provenance out,
+        and `inferred` adds the subclass links that the reasoner finds."""
+        export.export(self._view(), Path(path), light, self._inferred if inferred else list)
 
     def to_rdflib(self) -> "rdflib.Graph":
-        return export.to_rdflib(self._index)
+        return to_rdflib(self._view())
+
+    def to_networkx(
+        self, *, light: bool = False, inferred: bool = False
+    ) -> "networkx.MultiDiGraph":
+        """Terms and rules as nodes, and relations as edges that keep their rule's modality."""
+        from kgbuild.export.network import to_networkx
+
+        return to_networkx(self._view(), light, self._inferred() if inferred else [])
+
+    def check(self) -> "Report":
+        """Looks for contradictions, malformed facts and rules that conflict."""
+        from kgbuild.check import check
+
+        return check(self._view())
+
+    def diff(self, new: "Graph") -> "Diff":
+        """The rules that `new` adds to this graph, removes from it and changes."""
+        from kgbuild.diff.matching import compare
+
+        return compare(self._view(), new._view())
+
+    def _view(self) -> View:
+        return View(self._index)
+
+    def _inferred(self) -> list[Link]:
+        from kgbuild.check.logic import inferred_links
+
+        return inferred_links(self._view())

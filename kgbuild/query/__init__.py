@@ -43,26 +43,34 @@ def _syntax_error(sparql: str) -> SyntaxError | None:
     return None
 
 
-def _check(sparql: str, name: str) -> None:
-    # SERVICE would send a request. Misspelt, it is an error, while a name or a string stays valid.
-    if error := _syntax_error(_SERVICE.sub("_", sparql)):
-        if not _syntax_error(_SERVICE_CLAUSE.sub("graph", sparql)):
-            raise KgbuildError(
-                f"{name} uses SERVICE, and kgbuild asks no other server. Take it out."
-            )
+def _check(sparql: str, name: str, allow_service: bool) -> None:
+    """Parsing a query runs it, so it is parsed only in forms that can send no request."""
+    # With SERVICE misspelt, a clause is an error, while a name or a string stays valid.
+    if not _syntax_error(_SERVICE.sub("_", sparql)):
+        return
+    if error := _syntax_error(_SERVICE_CLAUSE.sub("graph", sparql)):
         raise KgbuildError(
             f"{name} is not a valid SPARQL query: {str(error).splitlines()[0][:200]}. Only SELECT, "
             f"ASK, CONSTRUCT and DESCRIBE run; the prefixes {' '.join(f'{p}:' for p in PREFIXES)} "
             "are declared."
         )
+    if not allow_service:
+        raise KgbuildError(
+            f"{name} uses SERVICE, which sends data to another server. Take it out, or "
+            "allow it with --allow-service."
+        )
 
 
-def run(index: Store, query: str | Path, bindings: Mapping[str, object]) -> Table:
+def run(
+    index: Store, query: str | Path, bindings: Mapping[str, object], allow_service: bool = False
+) -> Table:
     sparql, name = _source(query)
     try:
-        _check(sparql, name)
+        _check(sparql, name, allow_service)
+        if bindings:  # The text that runs is the one that must be safe.
+            _check(sparql := bound(sparql, bindings, index), name, allow_service)
         prefixes = prefixes_of(index)
-        result = index.query(bound(sparql, bindings, index), prefixes=prefixes)
+        result = index.query(sparql, prefixes=prefixes)
         if isinstance(result, QueryBoolean):
             return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
         if isinstance(result, QuerySolutions):

@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -58,6 +58,11 @@ def write_table(table: Table, out: TextIO) -> None:
             if cell
         )
         print("".join(fields), file=out)
+
+
+def write_lines(lines: Iterable[str], out: TextIO) -> None:
+    """A report for the screen, where a control character in a document must do nothing."""
+    out.writelines(_CONTROL.sub(" ", line) + "\n" for line in lines)
 
 
 def _write_separated(table: Table, out: TextIO, delimiter: str) -> None:

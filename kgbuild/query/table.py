@@ -39,8 +39,9 @@ class Table:
     """Whether this is the one row of an ASK."""
 
     @classmethod
-    def of(cls, rows: Sequence[dict[str, Any]]) -> "Table":
-        return cls(tuple(rows[0] if rows else ()), [tuple(map(Literal, r.values())) for r in rows])
+    def of(cls, rows: Sequence[dict[str, Any]], columns: tuple[str, ...] = ()) -> "Table":
+        columns = columns or tuple(rows[0] if rows else ())
+        return cls(columns, [tuple(Literal(row.get(c, "")) for c in columns) for row in rows])
 
     def __iter__(self) -> Iterator[dict[str, Value]]:
         return (dict(zip(self.columns, map(_value, row), strict=True)) for row in self.terms)

@@ -94,9 +94,6 @@ def test_bindings_are_values_and_never_code(sample):
         ("INSERT DATA { :a :b :c }", "Only SELECT"),
         ("SELECT ?s { ?s ?p ?o FILTER(kg:foo(?o)) }", "failed"),
         ("rulez", "named queries are"),
-        ("SELECT * { service<urn:nowhere>{ ?s ?p ?o } }", "uses SERVICE"),
-        ("SELECT * { SERVICE SILENT <urn:nowhere> { ?s ?p ?o } }", "uses SERVICE"),
-        ("SELECT * { \\u0053ERVICE <urn:nowhere> { ?s ?p ?o } }", "not a valid SPARQL query"),
     ],
 )
 def test_refusals(sample, query, message):

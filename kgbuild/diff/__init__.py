@@ -1,0 +1,1 @@
+"""The rules added, removed and changed between two graphs."""

@@ -1,0 +1,39 @@
+"""Writes the graph for other tools. The same store gives the same bytes, whole or not at all."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from kgbuild.errors import KgbuildError
+from kgbuild.export import rdf
+from kgbuild.export.light import light_triples
+from kgbuild.files import replacing
+from kgbuild.view import Link, View
+
+SUFFIXES = (*rdf.FORMATS, ".graphml", ".gexf", ".csv")
+
+
+def written(path: Path) -> list[Path]:
+    """The files that an export makes. Neo4j takes its nodes and its edges in two."""
+    is_csv = path.suffix.lower() == ".csv"
+    return [path, path.with_suffix(f".relationships{path.suffix}")] if is_csv else [path]
+
+
+def export(view: View, path: Path, light: bool, infer: Callable[[], Iterable[Link]]) -> None:
+    """`infer` gives the subclass links to add. It is slow, so the suffix is checked first."""
+    if (suffix := path.suffix.lower()) not in SUFFIXES:
+        raise KgbuildError(f"{path}: unknown format. End the name in one of {' '.join(SUFFIXES)}.")
+    links = infer()
+    if suffix in rdf.FORMATS:
+        triples = [*(light_triples(view) if light else view.triples()), *rdf.inferred(links, light)]
+        with replacing(path) as file:
+            file.write(rdf.serialise(triples, path, view.prefixes))
+        return
+    # networkx takes longer to import than a query takes to run.
+    from kgbuild.export import neo4j, network
+
+    graph = network.to_networkx(view, light, links)
+    if suffix == ".csv":
+        neo4j.write(graph, *written(path))
+    else:
+        with replacing(path) as file:
+            network.WRITERS[suffix](graph, file)
