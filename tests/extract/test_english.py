@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgbuild.extract import annotate
+from kgbuild.extract.labelling import Labelling
 from kgbuild.markup import Markup
 from kgbuild.read import parse
 
@@ -57,7 +58,18 @@ RULES = {
     "No diving in the dock.": ["prohibition :dive [places=dock]"],
     "DO NOT FEED THE GOATS.": ["prohibition :feed [objects=goat]"],
     "Never lean out or throw litter.": ["prohibition :lean out", "prohibition :throw"],
+    "A novice may not fly a kite more than 30 metres above the beach.": [
+        "prohibition novice:fly [objects=kite] [manners=more than 30 metres above the beach]"
+    ],
+    # Verbs that the dictionary lacks
+    "Never pipette acid.": ["prohibition :pipette [objects=acid]"],
+    "Autoclave all flasks.": ["recommendation :autoclave [objects=flask]"],
+    "Flasks must be autoclaved.": ["obligation :autoclave [objects=flask]"],
     # Actions
+    "Check saws, drills and other tools every week.": [
+        "recommendation :check [manners=every week]"
+    ],
+    "Check the ropes and other gear daily.": ["recommendation :check [manners=daily]"],
     "Turn on the fan, but do not turn on a slope.": [
         "recommendation :turn on [objects=fan]",
         "prohibition :turn [places=slope]",
@@ -86,6 +98,7 @@ RULES = {
     # No rule
     "Walkers may suddenly cross the track.": [],
     "Barges cannot turn quickly.": [],
+    "Sparks may fly.": [],
     "A sign may be provided.": [],
     "This should ease the strain.": [],
     "The aim is to save water.": [],
@@ -143,6 +156,11 @@ SUBCLASSES = {
     '"Craft" means any ship, boat or barge.': "ship<craft, boat<craft, barge<craft",
     "Stow tools (such as saws or drills) below.": "saw<tool, drill<tool",
     "Heavy items, including anchors, must be tied.": "anchor<heavy item",
+    "Oil the saws, drills and other tools.": "saw<tool, drill<tool",
+    "Wear belts in cars, vans and other goods vehicles.": "van<goods vehicle",
+    "Watch for pedestrians and other vehicles.": "",
+    '"Fruit" includes pears and plums, but does not include nuts.': "pear<fruit, plum<fruit",
+    '"Craft" means a boat or raft, but not a toy boat.': "raft<craft",
     "Rules for boats, including mooring and fees.": "",
     "Look for dirt in the cut, such as sand.": "",
     'Red means "Halt".': "",
@@ -154,7 +172,8 @@ def read(extractor):
     def read(text):
         document = parse(text, "rules.md")
         markups = [Markup(sentence.text.plain) for sentence in document.sentences]
-        return annotate(document, markups, extractor.pipeline.scheme, extractor.ontology)
+        labelling = Labelling.fitting([], [], extractor.pipeline.scheme, extractor.ontology)
+        return annotate(document, markups, labelling, extractor.ontology)
 
     return read
 

@@ -29,7 +29,23 @@ CASES = {
     ],
     "𠮷田さんの車は止まらなければならない。": ["obligation 止まる subjects=𠮷田さんの車"],
     "柵は、橋に設けられなければならない。": ["obligation 設ける"],
+    "船は、湾内で投びょうしてはならない。": ["prohibition 投びょう places=湾内 manners="],
+    "川の水を汚だくしてはならない。": ["prohibition 汚だく"],
+    "壁にさく孔しないこと。": ["prohibition さく孔"],
+    "ロビーは禁煙となっております。": ["prohibition 喫煙 subjects= places=ロビー"],
+    "校内全面禁酒です。": ["prohibition 飲酒 places=校内"],
+    "見学は保護者に限ります。": ["permission 見学 subjects=保護者 conditions=保護者に限ります"],
+    "貸し出しは3冊に限るものとする。": ["permission 貸し出し"],
+    "入室できるのは職員に限られます。": ["permission 入室 subjects=職員"],
+    "退場した人は、すぐには再入場できません。": ["prohibition 再入場"],
     # No rule
+    "貨物船は、すぐには停止することができません。": [],
+    "台車は、急には曲がれません。": [],
+    "冬は鍋に限ります。": [],
+    "第二条運転者船長第三条車両船舶を止めなければならない。": [],
+    "禁煙は体によい。": [],
+    "前条を準用し、「車」とあるのは「船」とするものとする。": [],
+    "| 第二条 | 届け出る | 許可を受けなければならない |\n|---|---|---|\n| 第三条 | 出す | 示すことができる |": [],
     "雨の日は、車が滑ることがあります。": [],
     "看板には「入ってはいけません」と書いてある。": [],
     "駐車してはならない場所は、標識で示されます。": [],
@@ -124,6 +140,14 @@ CASES = {
         "prohibition 飲酒",
     ],
     "【禁止事項】\n・喫煙すること。\n・花火": ["prohibition 喫煙", "prohibition 花火"],
+    "火事のときは、次のように対応しましょう。\n\n- 窓を閉める\n- 部屋に戻らない": [
+        "recommendation 閉める conditions=火事のとき",
+        "discouragement 戻る",
+    ],
+    "床は、以下のとおり清掃すること。\n\n- ごみを拾う": ["obligation 清掃", "obligation 拾う"],
+    "| 条文 | 項目 | 内容 |\n|---|---|---|\n| 第二条 | 火気 | 喫煙してはならない |": [
+        "prohibition 喫煙"
+    ],
     "禁止事項\n・喫煙すること。": ["prohibition 喫煙"],
     "車は、次の場所で駐車してはならない。\n\n- 橋\n- トンネル（待避所を除く。）": [
         "prohibition 駐車 subjects=車 places=橋 exceptions=",
@@ -178,6 +202,31 @@ def test_rules(facts_of, text):
         for name, values in (part.split("=") for part in parts):
             found = sorted(getattr(rule, name), key=lambda part: part.start)
             assert ";".join(getattr(p, "label", None) or p.text for p in found) == values
+
+
+SUBCLASSES = {
+    "のこぎり、ドリルその他の工具は、棚に戻すこと。": "ドリル<工具 のこぎり<工具",
+    "客船その他の省令で定める船は、届け出ること。": "",
+    "学校その他の教育のための施設に置く。": "学校<施設",
+    "病気その他の理由により休むことができる。": "",
+    "「果物」とは、りんご及び梨をいい、トマトを含まない。": "りんご<果物 梨<果物",
+    "「果物」とは、りんご及び梨をいい、洋梨を除く。": "りんご<果物",
+    "「果物」とは、りんご及び梨をいい、メロンを含む。": "りんご<果物 梨<果物 メロン<果物",
+    "一　花壇　花を育てるため石又は板その他これに類する物によって区画された庭の部分をいう。": "",
+    "一　家畜　牛、馬及び豚をいう。": "牛<家畜 馬<家畜 豚<家畜",
+}
+
+
+@pytest.mark.parametrize("text", SUBCLASSES)
+def test_subclasses(facts_of, text):
+    links = [link for facts in facts_of(text) for link in facts.subclasses if link.basis != "model"]
+    assert {f"{k.sub.label}<{k.super.label}" for k in links} == set(SUBCLASSES[text].split())
+
+
+def test_a_name_fused_with_its_definition_is_no_term(facts_of):
+    [facts] = facts_of("一　車両自動車、バス及びトラックをいう。")
+    labels = [tag.term.label for tag in facts.tags]
+    assert "バス" in labels and "車両自動車" not in labels
 
 
 def test_a_long_sentence_is_read_to_its_end(facts_of):

@@ -56,7 +56,7 @@ class English:
         tokens, text = self.tokens, self.sentence.text
         reading = Reading(phrase=Phrase(*text.span(), text.plain.rstrip(".;,")), only_first=True)
         reading.quantities = quantities(self.sentence)
-        reading.subclasses = subclasses(Tokens(text), tokens)
+        reading.subclasses = subclasses(Tokens(text), tokens, self.kind_of)
         if not tokens or is_caption(tokens, self.sentence):
             return reading
         reading.topics = topics(tokens, len(tokens))

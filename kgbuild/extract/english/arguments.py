@@ -6,12 +6,14 @@ from kgbuild.annotation import Term
 from kgbuild.extract.draft import KindOf, Parts
 from kgbuild.extract.english.nouns import nouns
 from kgbuild.extract.english.syntax import CLAUSES, has_finite
-from kgbuild.extract.english.tokens import COORDINATORS, DETERMINERS, OPENERS, Tokens
+from kgbuild.extract.english.tokens import COORDINATORS, DETERMINERS, OPENERS, Tokens, singular
 from kgbuild.language import en
 
 _TIMES, _CIRCUMSTANCES = en.words("times"), en.words("circumstances")
 _PEOPLE, _MOVERS = en.words("people"), en.words("movers")
 _UNITS = en.table("units")
+_COMPARATIVES = [words for words in en.table("comparators_before") if words.endswith(" than")]
+_OPENERS = OPENERS | dict.fromkeys(_COMPARATIVES, "manners")
 _PERSON_ENDINGS = en.words("person_endings")
 
 
@@ -26,6 +28,12 @@ def _kind(term: Term, kind_of: KindOf) -> str:
 def is_person(term: Term, kind_of: KindOf) -> bool:
     head, known = _head(term), _kind(term, kind_of)
     return head in _PEOPLE or (known == "Agent" if known else head.endswith(_PERSON_ENDINGS))
+
+
+def sure_kind(term: Term, kind_of: KindOf) -> str:
+    """A term's top class where the ontology or a word list has it: no guess from its ending."""
+    head = _head(term)
+    return "Agent" if head in _PEOPLE else "Mover" if head in _MOVERS else _kind(term, kind_of)
 
 
 def is_actor(term: Term, kind_of: KindOf) -> bool:
@@ -44,9 +52,9 @@ def _phrases(tokens: Tokens, start: int, end: int) -> Iterator[tuple[str, int, i
         if tokens[start] in (",", *COORDINATORS):
             start += 1
             continue
-        opener, inner = tokens.find(start, OPENERS)
+        opener, inner = tokens.find(start, _OPENERS)
         opener, inner = ("", start) if opener == "at least" else (opener, inner)
-        role, stop = OPENERS.get(opener, ""), max(inner, start + 1)
+        role, stop = _OPENERS.get(opener, ""), max(inner, start + 1)
         if (
             opener == "as"
             and has_finite(tokens, inner, end)
@@ -56,7 +64,7 @@ def _phrases(tokens: Tokens, start: int, end: int) -> Iterator[tuple[str, int, i
         has_verb = tokens.is_base_form(inner) if opener == "to" else tokens.is_gerund(inner)
         is_clause = role in CLAUSES or (role == "manners" and has_verb)
         while stop < end:
-            following = tokens.opener(stop)
+            following = _OPENERS.get(tokens.find(stop, _OPENERS)[0], "")
             is_limit = following in ("exceptions", "conditions")
             is_limit &= stop > inner or role == "places"
             # A reason keeps its own conditions, and an exception its own too.
@@ -67,6 +75,7 @@ def _phrases(tokens: Tokens, start: int, end: int) -> Iterator[tuple[str, int, i
                 following
                 and not _is_bound(tokens, stop)
                 and tokens[stop - 1] != "at"
+                and not (opener in _COMPARATIVES and tokens[stop] in ("above", "below", "from"))
                 and not is_clause
                 and stop > inner
             ):
@@ -88,11 +97,21 @@ def _role_of_preposition(terms: list[Term], kind_of: KindOf, is_spatial: bool) -
     return "conditions" if head in _CIRCUMSTANCES or known == "Situation" else "places"
 
 
+def _is_adverbial(tokens: Tokens, start: int, end: int) -> bool:
+    """Whether the words after a noun say how or how often, and nothing about that noun."""
+    words = [singular(word) for word in tokens.words(start, end) if word.isalnum()]
+    is_time = bool(words) and words[0] in ("every", "each", "twice") and words[-1] in _TIMES
+    return is_time or (len(words) == 1 and words[0].endswith("ly") and words[0] != "only")
+
+
 def _noun_phrase(
     tokens: Tokens, role: str, first: int, inner: int, last: int, kind_of: KindOf, bare: str
 ) -> Parts:
     """What a noun phrase adds, with the preposition from `first` to `inner` if it has one."""
     terms, stop = nouns(tokens, inner, last)
+    if terms and stop < last and _is_adverbial(tokens, stop, last):  # "inspect cranes every day"
+        own = _noun_phrase(tokens, role, first, inner, stop, kind_of, bare)
+        return own + Parts(manners=[tokens.phrase(stop, last)])
     is_measured = any(word[0].isdigit() for word in tokens.words(inner, stop))
     terms = [
         term

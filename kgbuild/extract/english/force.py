@@ -3,12 +3,13 @@
 from kgbuild.extract.draft import KindOf, Parts
 from kgbuild.extract.english.arguments import is_actor, is_person
 from kgbuild.extract.english.modals import WEAK, Anchor
-from kgbuild.extract.english.tokens import Tokens
+from kgbuild.extract.english.tokens import DETERMINERS, Tokens
 from kgbuild.extract.english.verbs import Verb
 from kgbuild.language import en
 
 _HAPPENINGS, _DESCRIPTIONS = en.words("happenings"), en.words("descriptions")
 _REMARKS, _CHANCE = en.words("remarks"), en.words("chance_adverbs")
+_DEEDS = en.words("deeds")
 _PERSONAL = ("they", "he", "she", "we")
 
 
@@ -45,5 +46,7 @@ def _permits(
     if verb.is_passive:
         is_you = any(term.label == "you" for term in subject.subjects)
         return anchor.cue != "can" and not is_you and label not in _DESCRIPTIONS
+    has_object = tokens[verb.end] in DETERMINERS or tokens.is_plural(verb.end)
+    has_actor |= label in _DEEDS and has_object
     # What a vehicle can do is a matter of its build.
     return any(is_person(term, kind_of) for term in subject.subjects) if is_can else has_actor

@@ -54,8 +54,9 @@ def command_at(tokens: Tokens, start: int) -> Anchor | None:
     is_sure = tokens[at - 1] in ("never", "always", "please") and at > start
     if is_sure and tokens[at] in ("", ":"):  # "Never:"
         return Anchor(start, start, at, "prohibition" if tokens[at - 1] == "never" else None)
+    is_new = is_sure and tokens.could_be_verb(at)  # "Never pipette"
     is_sure = is_sure or (start == 0 and _is_verbless(tokens, at))
-    if is_verb(tokens, at) or (is_sure and tokens.is_base_form(at)):
+    if is_verb(tokens, at) or (is_sure and tokens.is_base_form(at)) or is_new:
         return Anchor(start, start, start, None)
     return None
 

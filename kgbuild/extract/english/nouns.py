@@ -26,6 +26,7 @@ _BEFORE_VERBS = (
     *("will", "would", "could", "might", "do", "does", "who", "which"),
 )
 _SOMEONE, _ING_NOUNS = en.words("someone"), en.words("ing_nouns")
+_FREQUENCIES = en.words("frequencies")
 _KINDS = ("kind", "type", "sort")
 _NUMBERS = (*en.words("units", "numbers"), *en.words("tens", "numbers"))
 _UNITS, _QUOTES = en.table("units"), ('"', "“", "‘", "'", "’", "”")
@@ -50,6 +51,8 @@ def _continues(tokens: Tokens, start: int, index: int) -> bool:
         return False
     if index == start or _is_modifier(tokens, index - 1):
         return True
+    if word in _FREQUENCIES and not has_next:
+        return False
     if index == start + 1 and tokens.is_gerund(start):
         return True
     if tokens.is_capitalised(index - 1) and tokens.is_capitalised(index) and index > 1:

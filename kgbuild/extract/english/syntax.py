@@ -63,6 +63,9 @@ def has_finite(tokens: Tokens, start: int, end: int) -> bool:
 def is_verb(tokens: Tokens, index: int) -> bool:
     """Whether a word where a command could begin is a verb in its base form."""
     word, following = tokens[index], tokens[index + 1]
+    if tokens.could_be_verb(index) and not lemmas(word):  # "Autoclave all waste"
+        is_name = index > 0 and tokens.is_capitalised(index)
+        return following in ("the", "all", "any", "your") and not is_name
     if not word or verb_form(word) != word or following == "'s":
         return False
     if tokens.find(index, CLAUSE_VERBS)[0] or (following == "of" and "NOUN" not in lemmas(word)):

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from kgbuild.annotation import Subclass, Term
+from kgbuild.extract.draft import KindOf
+from kgbuild.extract.english.arguments import sure_kind
 from kgbuild.extract.english.nouns import all_nouns, noun, nouns
-from kgbuild.extract.english.syntax import RELATIVES, is_finite
-from kgbuild.extract.english.tokens import DETERMINERS, Tokens, lemmas
+from kgbuild.extract.english.syntax import RELATIVES, is_finite, opens_adverbial
+from kgbuild.extract.english.tokens import DETERMINERS, Tokens, lemmas, singular
 from kgbuild.language import en
 
 _EXAMPLES = ("such as", "including")
 _IN_BRACKETS = ("e.g.", "eg", "for example")
 _DEFINING, _INCLUDING = en.words("defining"), en.words("including")
-_KINDS, _VAGUE = en.words("kinds"), en.words("vague_nouns")
+_KINDS, _VAGUE, _ROLES = en.words("kinds"), en.words("vague_nouns"), en.words("roles")
 
 
 def _is_class(term: Term) -> bool:
@@ -67,6 +69,39 @@ def _members(tokens: Tokens, start: int) -> list[Term]:
     return [kind for kind in kinds if _is_class(kind) and kind.start not in names]
 
 
+def _others(tokens: Tokens, kind_of: KindOf) -> Iterator[Subclass]:
+    """As in "saws, drills and other tools"."""
+    stop = 0
+    for _, first, _ in all_nouns(tokens) if "other" in tokens.words(0, len(tokens)) else ():
+        if first < stop:
+            continue
+        terms, stop = nouns(tokens, first, len(tokens))
+        words = tokens.words(first, stop)
+        other = first + words.index("other") if "other" in words else 0
+        joints = [word for word in words if word in ("and", "or", "of")]
+        is_verb = tokens[first] in ("a", "an") and tokens.is_plural(
+            stop - 1
+        )  # "…or other boat calls"
+        if tokens[other - 1] not in ("and", "or") or joints[1:] or is_verb:
+            continue
+        *kinds, whole = terms
+        # A list may begin in an opening phrase: "After a storm, masts and other spars…".
+        is_fronted = opens_adverbial(tokens, 0) and "," not in tokens.words(0, first)
+        is_unsure = "," in words and (is_fronted or _is_attached(tokens, first))
+        # In "cars, vans and other goods vehicles", only the last is sure to be a goods vehicle.
+        kinds = kinds[is_unsure:][-1:] if " " in whole.label else kinds[is_unsure:]
+        kinds = [kind for kind in kinds if _is_class(kind)]
+        # "Other vehicles" mostly means other than yours, so there the kinds must be seen to agree.
+        top = sure_kind(whole, kind_of)
+        tops = {sure_kind(kind, kind_of) for kind in kinds} - {top}
+        agrees = not tops if top in ("Agent", "Mover") else not top or tops <= {""}
+        is_last = (
+            whole.start == tokens.span(other + 1, other + 2)[0] if tokens[other + 1] else False
+        )
+        if agrees and is_last and _is_class(whole) and whole.label not in _ROLES:
+            yield from (Subclass(kind, whole, "example") for kind in kinds)
+
+
 def _definition(tokens: Tokens) -> Iterator[Subclass]:
     """Reads "An A is a B that…", "A means a B…" and "A means a B, a C or a D"."""
     cues = ((i, *tokens.find(i, _DEFINING + _INCLUDING)) for i in range(min(len(tokens), 12)))
@@ -83,7 +118,11 @@ def _definition(tokens: Tokens) -> Iterator[Subclass]:
         return
     at += 3 * (tokens[at + 1] in _KINDS and tokens[at + 2] == "of")
     kinds, stop = nouns(tokens, at, len(tokens))
-    if not is_copula and tokens[stop] in (".", ";", "", "but") and (kinds[1:] or cue in _INCLUDING):
+    rest = [singular(word) for word in tokens.words(stop, len(tokens)) if word != ","]
+    is_whole = rest[:1] in ([], ["."], [";"], ["but"]) or rest[:3] == ["and", "does", "not"]
+    if not is_copula and is_whole and (kinds[1:] or cue in _INCLUDING):
+        # "…but does not include toy cars" leaves some cars out.
+        kinds = [kind for kind in kinds if kind.label.split()[-1] not in rest]
         yield from (Subclass(kind, name, "definition") for kind in kinds if _is_class(kind))
     elif len(kinds) == 1 and _is_class(kinds[0]) and cue not in _INCLUDING:
         is_narrowed = tokens[stop] in (*RELATIVES, "for") or tokens.is_participle(stop)
@@ -91,6 +130,7 @@ def _definition(tokens: Tokens) -> Iterator[Subclass]:
             yield Subclass(name, kinds[0], "definition")
 
 
-def subclasses(whole: Tokens, main: Tokens) -> list[Subclass]:
+def subclasses(whole: Tokens, main: Tokens, kind_of: KindOf) -> list[Subclass]:
     """`main` is the sentence without its brackets."""
-    return list(dict.fromkeys([*_examples(whole), *_examples(main), *_definition(main)]))
+    examples = [*_examples(whole), *_examples(main), *_others(main, kind_of)]
+    return list(dict.fromkeys([*examples, *_definition(main)]))

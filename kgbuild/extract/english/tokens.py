@@ -41,9 +41,13 @@ class Token(NamedTuple):
 @lru_cache(maxsize=100_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """A word's dictionary forms under each part of speech that it can be."""
-    from lemminflect import getAllLemmas  # Japanese text need not wait for its tables.
+    from lemminflect import getAllLemmas, getAllLemmasOOV  # Japanese text need not wait for it.
 
-    return {} if word in _CLOSED or word in _ADVERBS else dict(getAllLemmas(word))
+    if word in _CLOSED or word in _ADVERBS:
+        return {}
+    # The dictionary lacks some verbs, but an ending shows them: "autoclaved", "pipetting".
+    is_inflected = word.endswith(("ed", "ing")) and word.isalpha() and not word.startswith("un")
+    return dict(getAllLemmas(word) or (getAllLemmasOOV(word, "VERB") if is_inflected else {}))
 
 
 def verb_form(word: str) -> str:
@@ -152,6 +156,11 @@ class Tokens:
 
     def is_base_form(self, index: int) -> bool:
         return verb_form(self[index]) == self[index] != ""
+
+    def could_be_verb(self, index: int) -> bool:
+        """Whether a word that the dictionary lacks, or has only as a noun, is uninflected."""
+        is_open = self.is_content(index) and set(lemmas(self[index])) <= {"NOUN"}
+        return is_open and self[index].isalpha() and not self.is_plural(index)
 
     def is_gerund(self, index: int) -> bool:
         word = self[index]

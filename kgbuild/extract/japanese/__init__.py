@@ -10,6 +10,7 @@ from kgbuild.extract.japanese import names, taxonomy
 from kgbuild.extract.japanese.arguments import announces, is_narrowed, limits
 from kgbuild.extract.japanese.chunks import Chunk
 from kgbuild.extract.japanese.clauses import drafts
+from kgbuild.extract.japanese.force import is_substitution
 from kgbuild.extract.japanese.parse import Parse
 from kgbuild.extract.japanese.quantities import quantities
 from kgbuild.extract.japanese.tree import conjuncts, is_condition
@@ -42,6 +43,7 @@ class Japanese:
         self.sentence = sentence
         self.pieces = [(Parse.of(text, kind_of), header) for text, header in _pieces(sentence)]
         self.parses = [parse for piece, _ in self.pieces for parse in piece.walk()]
+        self.fused = taxonomy.fused_name(self.parses[0]) if sentence.marker else None
         self.quantities = [
             quantity
             for piece, header in self.pieces
@@ -53,13 +55,14 @@ class Japanese:
         """The term that a model's mention stands for: whole words, in dictionary form."""
         for parse in self.parses:
             if (first := parse.chunk_at(start)) and (term := parse.mention(first, end)):
-                return term
+                return None if first is self.fused else term
         is_value = any(q.start < end and start < q.end for q in self.quantities)
         return Term(start, end, self.sentence.text.between(start, end)) if is_value else None
 
     def nouns(self) -> Iterator[Term]:
         for parse in self.parses:
-            yield from filter(None, (parse.bare(c) for c in parse.chunks if c.part == "noun"))
+            nouns = (c for c in parse.chunks if c.part == "noun" and c is not self.fused)
+            yield from filter(None, map(parse.bare, nouns))
 
     def definitions(self) -> Iterator[Definition]:
         return names.definitions(self.sentence.text, self.parses)
@@ -68,6 +71,8 @@ class Japanese:
         text = self.sentence.text
         reading = Reading(phrase=Phrase(*text.span(), text.plain.removesuffix("。")))
         reading.quantities = self.quantities
+        if is_substitution(self.sentence, self.parses[0]):
+            return reading
         for piece, _ in self.pieces:
             for parse in piece.walk():
                 reading.subclasses += taxonomy.subclasses(parse)

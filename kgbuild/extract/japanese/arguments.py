@@ -49,6 +49,8 @@ def is_transitive(verb: Chunk) -> bool:
 def _role_of_topic(chunk: Chunk, verb: Chunk, has_subject: bool) -> str:
     if chunk.kind == "Agent":
         return "subjects"
+    if "zone" in verb.ending.marks and chunk.kind not in ("Situation", "Action"):  # バスは禁煙です
+        return "places"
     has_object = any(child.case == "を" for child in verb.children)
     if chunk.kind == "Place" and (has_subject or has_object or verb.label in _INTRANSITIVE):
         return "places"
@@ -180,4 +182,17 @@ def parts_of(parse: Parse, chunk: Chunk, role: str) -> Parts:
         parts.conditions.append(whole)
     elif is_narrowed(chunk, terms) and all(term.label != whole.text for term in terms):
         (parts.manners if role == "objects" else parts.conditions).append(whole)
+    return parts
+
+
+def modifiers(parse: Parse, noun: Chunk) -> Parts:
+    """What the modifiers of an action noun add: 荷物の in 荷物の積卸しをする."""
+    parts = Parts()
+    for child in noun.children:
+        if child.is_conjunct or child.part == "determiner" or announces(child):
+            continue
+        if child.case == "の" and child.label != "ため":
+            parts += parts_of(parse, child, "places" if child.kind == "Place" else "objects")
+        else:
+            parts.conditions.append(parse.phrase(child.first, noun.end))
     return parts

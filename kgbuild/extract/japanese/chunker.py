@@ -12,7 +12,8 @@ PARTICLES = ja.words("particles")
 CONJUNCTIONS = ja.words("conjunctions")
 JOINTS = ja.table("joints")
 _VERBALISERS = ("為る", "出来る", "致す", "下さる", "頂く", "願う")
-_BANS = ja.words("bans")
+_BANS, _BAN_NOUNS = ja.words("bans"), ja.table("ban_nouns")
+_THROUGHOUT = ja.words("throughout")
 _LONE_ADVERBS = ja.words("lone_adverbs")
 _ADVERBIAL_VERBS = ja.words("adverbial_verbs")
 _ENDS = ("", "。", "!")
@@ -68,7 +69,9 @@ class _Chunker:
         """Whether a compound ends before this word."""
         before, word = self.words[index - 1 : index + 1]
         spaced = before.end < word.start and not (before.text.isascii() or word.text.isascii())
-        return spaced or word.text in ("以外", "又", "並び", "当該") or before.text in _LONE_ADVERBS
+        stands_alone = word.text in ("以外", "又", "並び", "当該") or word.text in _BAN_NOUNS
+        stands_alone |= word.text in _THROUGHOUT and self.text(index + 1) in (*_BANS, *_BAN_NOUNS)
+        return spaced or stands_alone or before.text in _LONE_ADVERBS
 
     def compound_end(self) -> int:
         start = end = self.at
@@ -114,16 +117,18 @@ class _Chunker:
             chunk.particle += self.take(end)
         is_quality = len(words) == 1 and "形状詞可能" in words[0].pos and chunk.particle == "に"
         is_quality = is_quality and self.text(start - 1) not in ("の", "な")  # 歩行者の安全に
-        if is_quality or (words[-1].pos.startswith("形状詞") and chunk.particle in ("に", "")):
+        is_adverb = words[-1].pos.startswith("形状詞") and chunk.particle in ("に", "")
+        if is_quality or (is_adverb and (self.text(start - 1), chunk.label) != ("の", "よう")):
             chunk.part = "adverb"
         return chunk
 
     def action_noun(self, start: int, end: int) -> Chunk | None:
-        """A noun that its ending makes a rule's action: 駐車は禁止です, 駐車禁止です."""
+        """A noun that its ending makes a rule's action: 駐車は禁止です, 駐車禁止です, 禁煙です."""
         is_ban = end > start + 1 and self.text(end - 1) in _BANS
-        ending = endings.after_noun(self.words, end - is_ban)
+        banned = _BAN_NOUNS.get(self.text(end - 1))
+        ending = endings.after_noun(self.words, end - is_ban, "禁止" if banned else "")
         followers: tuple[str, ...] = (
-            ("。", "!") if is_ban and ending.end == end else (*_ENDS, "が", "ので")
+            ("。", "!") if (is_ban or banned) and ending.end == end else (*_ENDS, "が", "ので")
         )
         if ending.wording.startswith("のこと"):  # 着用のこと。, but not 次のことが
             followers = _ENDS if self.words[end - 1].pos.endswith("サ変可能") else ()
@@ -131,14 +136,20 @@ class _Chunker:
             return None
         ending.marks.add("nominal")
         chunk = Chunk(self.words[start : end - is_ban], "verb", self.take(end - is_ban), 0, ending)
+        if banned:
+            chunk.label = banned
+            ending.marks.add("zone")
         self.at = ending.end
         return self.joined(chunk)
 
     def compound_particle(self, index: int) -> int:
-        """The end of one such as に従って, unless its verb has a modal: に従ってください."""
+        """The end of one such as に従って, unless its verb has an ending: に従ってください."""
         end = self.find(index, PARTICLES)
         is_verb = end and self.pos(index + 1, "動詞")
-        return 0 if is_verb and endings.after_predicate(self.words, index + 1).modality else end
+        is_main = is_verb and (
+            self.normal(end) == "ます" or endings.after_predicate(self.words, index + 1).modality
+        )
+        return 0 if is_main else end
 
     def particle_end(self) -> int:
         plain = self.pos(self.at, "助詞") or self.text(self.at) in ("で", "に", "・")

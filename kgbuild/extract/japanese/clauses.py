@@ -10,10 +10,12 @@ from kgbuild.extract.japanese.arguments import (
     is_listed,
     is_transitive,
     limits,
+    modifiers,
     parts_of,
     role_of,
 )
 from kgbuild.extract.japanese.chunks import Chunk
+from kgbuild.extract.japanese.force import is_inability, restrictions
 from kgbuild.extract.japanese.parse import Parse
 from kgbuild.extract.japanese.tree import conjuncts, is_connective, is_topic
 from kgbuild.language import ja
@@ -22,7 +24,8 @@ _ALTERNATIVES = ja.words("alternatives")
 _LIGHT_VERBS = ja.words("light_verbs")
 _STATIVE = ja.words("stative_verbs")
 _TECHNICAL = ja.words("technical_verbs")
-_MATTERS = ja.words("matters")
+_MATTERS, _WAYS, _VAGUE = ja.words("matters"), ja.words("ways"), ja.words("vague_verbs")
+_RESTRICTING = ja.words("restricting_verbs")
 _DUTIES = ("obligation", "recommendation")
 
 
@@ -79,6 +82,8 @@ def _main_line(root: Chunk) -> list[Clause]:
         clauses[0].is_rule = (
             plain and not polite and (root.label not in _STATIVE or root.label == "なる")
         )
+    elif root.label in _TECHNICAL and "formula" in root.ending.marks:  # Aをいい、Bを含むものとする
+        clauses[0].is_rule = False
     for outer in clauses:
         inner = (_governed(child, outer) for child in outer.verb.children if child.is_predicate)
         clauses += filter(None, inner)
@@ -140,6 +145,9 @@ def _is_wide(chunk: Chunk, role: str) -> bool:
 def drafts(parse: Parse) -> Iterator[Draft]:
     if not parse.chunks or not (root := parse.chunks[-1]).is_predicate or root.joint != "final":
         return
+    if root.label in _RESTRICTING and (found := list(restrictions(parse, root))):
+        yield from found
+        return
     clauses = _main_line(root)
     verbs = {clause.verb for clause in clauses}
     # A dependent counts from where it stands, whichever of the verbs after it is its head.
@@ -162,7 +170,8 @@ def drafts(parse: Parse) -> Iterator[Draft]:
         ]
         carried = _carry(carried, own, verb)
         is_measure = "nominal" in verb.ending.marks and parse.is_measure(Term(0, 0, verb.label))
-        if clause.is_rule and verb.label not in _TECHNICAL and not is_measure:
+        is_remark = verb.label in _TECHNICAL or is_measure or is_inability(parse, verb)
+        if clause.is_rule and not is_remark:
             # ハンドルを握って運転する asks for the holding, and for driving in that way.
             is_means = before.joint == "then" and not before.comma and before.head is verb
             how = [(before, "manners")] * (is_means and not announces(before))
@@ -215,6 +224,8 @@ def _drafts(
         if announces(chunk) and role in ("subjects", "objects", "places") and not is_listed(chunk):
             draft.announces = "manners"
             draft.parts += parts_of(parse, chunk, role)
+        elif announces(chunk) and chunk.label in _WAYS:  # 次のように点検する still asks for 点検.
+            draft.announces = "action" if verb.label in _VAGUE else ""
         elif announces(chunk):
             is_matter = chunk.label in _MATTERS and role in ("objects", "manners")
             is_named = chunk in named or "nominal" in verb.ending.marks
@@ -224,7 +235,7 @@ def _drafts(
     for action, chunk in actions:
         parts = draft.parts + limits(parse, chunk.start, chunk.stop)
         if chunk.part == "noun":
-            parts += _modifiers(parse, chunk)
+            parts += modifiers(parse, chunk)
         about_acts = draft.announces == "action" and (
             action.label in _MATTERS or verb.label in _LIGHT_VERBS
         )
@@ -244,16 +255,3 @@ def _announce(parse: Parse, draft: Draft, chunk: Chunk, role: str) -> None:
             draft.variants.append(
                 Parts.of(role, [t for noun in own for t in parse.own_terms(noun)])
             )
-
-
-def _modifiers(parse: Parse, noun: Chunk) -> Parts:
-    """What the modifiers of an action noun add: 荷物の in 荷物の積卸しをする."""
-    parts = Parts()
-    for child in noun.children:
-        if child.is_conjunct or child.part == "determiner" or announces(child):
-            continue
-        if child.case == "の" and child.label != "ため":
-            parts += parts_of(parse, child, "places" if child.kind == "Place" else "objects")
-        else:
-            parts.conditions.append(parse.phrase(child.first, noun.end))
-    return parts

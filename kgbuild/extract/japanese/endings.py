@@ -132,6 +132,6 @@ def after_predicate(words: Sequence[Word], last: int) -> Ending:
     return ending
 
 
-def after_noun(words: Sequence[Word], start: int) -> Ending:
+def after_noun(words: Sequence[Word], start: int, implied: str = "") -> Ending:
     """The ending that makes a rule of an action noun: 駐車 + は禁止です."""
-    return _read(words, start, "", "noun_endings")
+    return _read(words, start, implied, "noun_endings")

@@ -1,14 +1,17 @@
 """Mends Sudachi's words where the grammar needs other units."""
 
 import re
+from itertools import pairwise
 
 from kgbuild.language import ja
 from kgbuild.language.words import Word, split_words
 
 REFERENCE = "名詞-参照-*"
+VERBAL_NOUN = "名詞-普通名詞-サ変可能"
 _BANS = ja.words("bans")
 _IDIOMS = ja.words("idioms")
 _VALUE = re.compile("([0-9]+)([a-z]+)")
+_KANJI, _KANA = re.compile("[一-鿿]"), re.compile("[ぁ-ゖ]{2,}")
 _NUMBER = "[0-9〇一二三四五六七八九十百千]+"
 _WHOLE = re.compile(
     "(?P<quote>「[^「」]*」|『[^『』]*』)"
@@ -26,11 +29,46 @@ def _shortest(word: Word) -> list[Word]:
     return [p._replace(start=word.start + p.start, end=word.start + p.end) for p in parts]
 
 
+def _is_half_kana(first: Word, second: Word, following: Word) -> bool:
+    """Whether two words are a noun that has kana for one of its two kanji: 投びょう, こう留."""
+    if first.end != second.start:
+        return False
+    if _KANJI.fullmatch(first.text) and _KANA.fullmatch(second.text):
+        return first.pos.startswith("動詞") and second.pos.startswith(("名詞", "接尾辞-名詞"))
+    if _KANA.fullmatch(first.text) and _KANJI.fullmatch(second.text):
+        is_stray = following.normal in ("為る", "出来る") and second.pos == "名詞-普通名詞-一般"
+        return is_stray and first.pos.startswith(("副詞", "感動詞", "動詞"))
+    return False
+
+
+def _kana_half(first: Word, second: Word) -> str:
+    """The rest of such a noun, where it was read as one verb with する: だく in 汚 + だくする."""
+    is_stray = _KANJI.fullmatch(first.text) and first.pos in ("接頭辞-*-*", "名詞-普通名詞-一般")
+    stem, suru, rest = second.lemma.rpartition("す")
+    is_verb = second.pos.startswith("動詞") and suru and rest in ("", "る") and first.normal != "御"
+    return stem if is_stray and is_verb and _KANA.fullmatch(stem) else ""
+
+
+def _rejoined(words: list[Word]) -> list[Word]:
+    joined = words[:1]
+    for word, following in pairwise(words[1:] + words[-1:]):
+        first = joined[-1]
+        if _is_half_kana(first, word, following):
+            joined[-1] = _noun(first.start, word.end, first.text + word.text, VERBAL_NOUN)
+        elif (half := _kana_half(first, word)) and (rest := word.text.removeprefix(half)):
+            at = word.start + len(half)
+            joined[-1] = _noun(first.start, at, first.text + half, VERBAL_NOUN)
+            joined.append(word._replace(start=at, text=rest, lemma="する", normal="為る"))
+        else:
+            joined.append(word)
+    return joined
+
+
 def grammar_words(text: str) -> list[Word]:
     """The words of `text`. A quotation, a reference to an article and an idiom are one each."""
     wholes = {whole.start(): whole for whole in _WHOLE.finditer(text)}
     words: list[Word] = []
-    for word in split_words(text, longest=True):
+    for word in _rejoined(split_words(text, longest=True)):
         if (words and word.start < words[-1].end) or word.text in "[]【】〔〕":
             continue
         if whole := wholes.get(word.start):
