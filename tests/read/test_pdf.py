@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import zlib
 from io import BytesIO
 
 import docx
@@ -186,3 +187,10 @@ def test_every_format_of_the_kyosoku_gives_its_sentences(load, shared, tmp_path)
     for name in ("a.docx", "a.html", "a.pdf"):
         found = {s.text.plain for s in load(name, (tmp_path / name).read_bytes()).sentences}
         assert len(found ^ expected) <= 0.02 * len(expected), name
+
+
+def test_a_stream_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf, "MAX_UNPACKED_BYTES", 2_000_000)
+    (tmp_path / "a.pdf").write_bytes(file("@").replace(b"@", zlib.compress(b" " * 3_000_000)))
+    with pytest.raises(KgbuildError, match="limit of 2 MB once unpacked"):
+        list(pdf.parts(tmp_path / "a.pdf"))

@@ -2,8 +2,10 @@
 
 import logging
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +14,7 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFPasswordIncorrect
 
 from kgbuild.errors import KgbuildError
-from kgbuild.files import MAX_PACKED_BYTES, read_bytes
+from kgbuild.files import MAX_PACKED_BYTES, MAX_UNPACKED_BYTES, read_bytes
 from kgbuild.read.convert.parts import BULLET, NewPage, Part, Passage, Table
 from kgbuild.read.convert.pdf.flow import BULLETED, Flow, Page, Run, joined
 from kgbuild.read.convert.pdf.pages import read_page, without_margins
@@ -28,8 +30,24 @@ _UNKNOWN = re.compile(r"\(cid:\d+\)")
 _OCR = "Run OCR on it first, for example with ocrmypdf."
 
 
+def _check_streams(path: Path, data: bytes) -> None:
+    """pdfminer unpacks a stream whole, whatever its size."""
+    for before, after in pairwise(re.finditer(rb"stream\r?\n?", data)):
+        with suppress(zlib.error):
+            packed = data[before.end() : after.start()]
+            if (
+                len(zlib.decompressobj().decompress(packed, MAX_UNPACKED_BYTES))
+                == MAX_UNPACKED_BYTES
+            ):
+                raise KgbuildError(
+                    f"{path}: a part is over the limit of {MAX_UNPACKED_BYTES // 10**6} MB once "
+                    "unpacked. Export the file again, with smaller pictures."
+                )
+
+
 def _pages(path: Path) -> list[Page]:
     data, pages = BytesIO(read_bytes(path, MAX_PACKED_BYTES)), []
+    _check_streams(path, data.getvalue())
     try:
         with pdfplumber.open(data) as pdf:
             if len(pdf.pages) > MAX_PAGES:
