@@ -19,6 +19,7 @@ demo: install
 	$(BIN)/kgbuild query about --bind action=追越し $(DEMO)
 	$(BIN)/kgbuild query pipelines/traffic/speed-limits.rq $(DEMO)
 	$(BIN)/kgbuild export -o build/demo.ttl $(DEMO)
+	$(BIN)/kgbuild ask "トンネルの中では、車両通行帯があれば駐車してもよい。" $(DEMO)
 
 test: install
 	$(BIN)/pytest

@@ -41,6 +41,8 @@ class Tag(Struct, frozen=True, omit_defaults=True):
     type: str
     confidence: float | None = None
     """None for a term that the model missed and the ontology knows."""
+    is_part: bool = False
+    """Whether the model tagged only part of the term."""
 
 
 class Quantity(Struct, frozen=True, omit_defaults=True):
@@ -124,6 +126,10 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     page: int | None = None
     lead_in: int | None = None
     """The position of the sentence that introduces its list or table."""
+    follows: bool = False
+    """Whether it carries on the paragraph of the sentence before it."""
+    wording: str = ""
+    """How it reads, where that is not its quote: without markup, or a row with its headers."""
     tags: tuple[Tag, ...] = ()
     relations: tuple[Relation, ...] = ()
     rules: tuple[Rule, ...] = ()

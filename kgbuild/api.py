@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import DEFAULT_STORE, Graph
+from kgbuild.progress import Progress, quiet
 
 if TYPE_CHECKING:
     from kgbuild.read.sources import Source
@@ -16,12 +17,6 @@ log = logging.getLogger(__name__)
 DEFAULT_PIPELINE = "traffic"
 
 Paths = str | Path | Iterable[str | Path]
-Progress = Callable[[str, float], None]
-"""Told what is under way, and the share of the whole job that is done."""
-
-
-def quiet(task: str, share: float) -> None:
-    pass
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -56,6 +51,7 @@ def build(
     The store remembers `ontology`, `names` and `base` until they are given again. To change
     only those, give no paths.
     """
+    from kgbuild.corpus import read_annotated
     from kgbuild.extract.extractor import Extractor
     from kgbuild.read import parse
     from kgbuild.read.sources import find_sources
@@ -63,21 +59,24 @@ def build(
 
     paths = as_paths(paths)
     is_setting = bool(ontology or names or base)
-    sources, failed = ([], []) if is_setting and not paths else find_sources(paths)
+    sources, failed = ([], []) if is_setting and not paths else find_sources(paths, read_annotated)
     extractor = Extractor(pipeline, model)
     read, unchanged = [], []
     with writing(Path(store)) as writer:
         writer.configure(extractor.ontologies, as_paths(ontology), names, base)
         for source, report in _shares(sources, progress):
             name, text = writer.name_for(source.path), source.text()
-            fingerprint = extractor.fingerprint(text)
+            fingerprint = extractor.fingerprint(text, source.annotated and source.annotated[1])
             if writer.reuse(name, source.path, fingerprint):
                 unchanged.append(name)
-            else:
-                writer.put(
-                    name, source.path, extractor.annotate(parse(text, name), report), fingerprint
-                )
-                read.append(name)
+                continue
+            annotation = (
+                extractor.adopt(*source.annotated)
+                if source.annotated
+                else extractor.annotate(parse(text, name), report)
+            )
+            writer.put(name, source.path, annotation, fingerprint)
+            read.append(name)
         for folder in filter(Path.is_dir, paths):
             for name in (name for name, file in writer.inside(folder).items() if not file.exists()):
                 log.warning(
@@ -136,5 +135,6 @@ def extract(
     extractor = Extractor(pipeline, model)
     for source, report in _shares(sources, progress):
         document = parse(source.text(), source.path.name)
-        write_brat(document, extractor.markup(document, report), files[source.path], overwrite)
+        markups = extractor.markup(document.sentences, report)
+        write_brat(document, markups, files[source.path], overwrite)
     return list(files.values())

@@ -31,6 +31,13 @@ class Sentence:
     page: int | None = None
     """The page of a PDF that it starts on, counted from 1."""
 
+    @property
+    def wording(self) -> str:
+        """A row makes sense alone only with its headers."""
+        plain = self.text.plain
+        cells = (f"{c.header}: " * bool(c.header) + plain[c.start : c.end] for c in self.cells)
+        return "; ".join(cells) or plain
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -74,3 +74,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             f"{path}: cannot be written ({error.strerror or error}). "
             "Check the path and the free space."
         ) from error
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """The other file of a pair, whose suffix may be in capitals."""
+    upper = path.with_suffix(suffix.upper())
+    return upper if upper.exists() else path.with_suffix(suffix)

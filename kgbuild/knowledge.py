@@ -1,10 +1,12 @@
 """A store, open for reading."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgbuild import export, query
 from kgbuild.export.rdf import to_rdflib
+from kgbuild.progress import Progress, quiet
 from kgbuild.query.table import Table
 from kgbuild.store.index import open_index
 from kgbuild.view import Link, View
@@ -13,10 +15,13 @@ if TYPE_CHECKING:
     import networkx
     import rdflib
 
+    from kgbuild.answer.answerer import Answerer
+    from kgbuild.answer.verdict import Answer
     from kgbuild.check.finding import Report
     from kgbuild.diff.changes import Diff
 
 DEFAULT_STORE = "kg"
+ANSWERER = "answerer"
 
 
 class Graph:
@@ -26,10 +31,36 @@ class Graph:
         """With `allow_service`, a query's SERVICE clauses may ask other servers."""
         self.store, self._allow_service = Path(store), allow_service
         self._index = open_index(self.store, self)
+        self._answerers: dict[object, Answerer] = {}
 
     def query(self, name_or_file_or_sparql: str | Path, /, **bindings: str | float) -> Table:
         """Runs a query. Each keyword gives a variable its value, such as `place="トンネル"`."""
         return query.run(self._index, name_or_file_or_sparql, bindings, self._allow_service)
+
+    def ask(
+        self, statement: str, *, pipeline: str | Path = ANSWERER, model: str | Path | None = None
+    ) -> "Answer":
+        """Whether a statement is true by the store's rules, with the reason and the evidence."""
+        return next(self.ask_all([statement], pipeline=pipeline, model=model))
+
+    def ask_all(
+        self,
+        statements: Iterable[str],
+        *,
+        pipeline: str | Path = ANSWERER,
+        model: str | Path | None = None,
+        progress: Progress = quiet,
+    ) -> "Iterator[Answer]":
+        """Answers each statement in turn. The first call loads the models."""
+        from kgbuild.answer.answerer import Answerer
+        from kgbuild.answer.claims import checked
+
+        statements = [statement for statement in statements if checked(statement)]
+        if statements and (pipeline, model) not in self._answerers:
+            # A build may have ended since this graph was opened, and the text is read only now.
+            answerer = Answerer(self.store, Graph(self.store).query, pipeline, model, progress)
+            self._answerers[pipeline, model] = answerer
+        return self._answerers[pipeline, model].answers(statements) if statements else iter(())
 
     def export(self, path: str | Path, *, light: bool = False, inferred: bool = False) -> None:
         """Writes the graph in the format that the suffix names. `light` leaves provenance out,

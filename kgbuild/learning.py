@@ -7,8 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from kgbuild.api import DEFAULT_PIPELINE, Paths, Progress, as_paths, quiet
+from kgbuild.api import DEFAULT_PIPELINE, Paths, as_paths
 from kgbuild.errors import KgbuildError
+from kgbuild.knowledge import Graph
+from kgbuild.progress import Progress, quiet
 
 if TYPE_CHECKING:
     from kgbuild.markup import Markup
@@ -46,8 +48,6 @@ def _train(
     from kgbuild.model.folder import parts_in, write_manifest
 
     parents = dict(zip(parts, parts_in(parent, parts), strict=True)) if parent else {}
-    if parent and parent.resolve() == output.resolve():
-        raise KgbuildError(f"{output}: training would replace its own start. Name a new folder.")
     from kgbuild.model import training
 
     for number, (name, settings) in enumerate(parts.items()):
@@ -66,18 +66,36 @@ def train(
     pipeline: str | Path = DEFAULT_PIPELINE,
     texts: Paths = (),
     start: str | Path | None = None,
+    stores: Paths = (),
     progress: Progress = quiet,
     **settings: str | float,
 ) -> None:
     """Trains each part of a pipeline, from its base encoder or from the model `start`.
 
-    `texts` are unlabelled documents. Other keywords override the pipeline's settings.
+    `texts` are unlabelled documents, and `stores` hold the rules that an answerer's corpus cites.
+    Other keywords override the pipeline's settings.
     """
     from kgbuild.corpus import read_corpus
+    from kgbuild.pipeline import load_pipeline
 
+    loaded, folders = load_pipeline(pipeline), as_paths(stores)
+    if loaded.answers != bool(folders) or (loaded.answers and texts):
+        raise KgbuildError(
+            "An answerer is trained with --store, and an extractor with --texts. "
+            f"{pipeline} is an {'answerer' if loaded.answers else 'extractor'}."
+        )
+    parent, output = Path(start) if start else None, Path(output)
+    if parent and parent.resolve() == output.resolve():
+        raise KgbuildError(f"{output}: training would replace its own start. Name a new folder.")
+    if loaded.answers:
+        from kgbuild.answer import training
+
+        parts = loaded.parts | {"reader": loaded.parts["reader"].changed(settings)}
+        queries = {folder: Graph(folder).query for folder in folders}
+        return training.train(loaded, parts, as_paths(corpus), queries, parent, output, progress)
     parts, unlabelled = _parts(pipeline, settings), _sentences(texts)
     sentences = read_corpus(as_paths(corpus), unlabelled)
-    _train(parts, sentences, unlabelled, Path(start) if start else None, Path(output), progress)
+    _train(parts, sentences, unlabelled, parent, output, progress)
 
 
 def evaluate(

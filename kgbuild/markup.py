@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +43,10 @@ class Markup:
 
     def in_order(self) -> "Markup":
         return self.keeping(sorted(range(len(self.mentions)), key=lambda i: self.mentions[i].start))
+
+
+class Side(NamedTuple):
+    """A statement or a passage, with its terms as they are written."""
+
+    text: str
+    terms: frozenset[str] = frozenset()

@@ -12,13 +12,15 @@ from kgbuild import resources
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 
+Kind = Literal["joint", "flair", "flair-characters", "bert", "cnn", "reader", "retriever"]
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """One part of a model, and how it is trained."""
 
     encoder: str
     revision: str = "main"
-    kind: Literal["joint", "flair", "flair-characters", "bert", "cnn"] = "joint"
+    kind: Kind = "joint"
     layers: Annotated[int, Meta(ge=1)] | None = None
     epochs: Annotated[int, Meta(ge=1)] = 20
     batch_size: Annotated[int, Meta(ge=1)] = 8
@@ -29,11 +31,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def tags(self) -> bool:
-        return self.kind not in ("bert", "cnn")
+        return self.kind in ("joint", "flair", "flair-characters")
 
     @property
     def links(self) -> bool:
-        return not self.kind.startswith("flair")
+        return self.kind in ("joint", "bert", "cnn")
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         try:
@@ -55,6 +57,7 @@ class _File(Struct, forbid_unknown_fields=True):
     base: str | None = None
     model: str = "model"
     ontology: str | None = None
+    extractor: str = "traffic"
     training: dict[str, Any] = {}
     parts: dict[Annotated[str, Meta(pattern=r"^(?!model$)[\w-]+$")], dict[str, Any]] = {}
     relations: Scheme | None = None
@@ -66,6 +69,13 @@ class Pipeline(Struct, frozen=True):
     ontology: Path | None
     parts: dict[str, Settings]
     scheme: Scheme
+    extractor: str
+    """For an answerer: the pipeline that reads its statements."""
+
+    @property
+    def answers(self) -> bool:
+        """Whether it is an answerer, and not an extractor."""
+        return "reader" in self.parts
 
 
 def _find(name_or_file: str | Path) -> Path:
@@ -100,7 +110,11 @@ def load_pipeline(name_or_file: str | Path) -> Pipeline:
             name: msgspec.convert(base.training | file.training | own, Settings)
             for name, own in (file.parts or {"joint": {}}).items()
         }
-        if not any(part.tags for part in parts.values()):
+        kinds = {name: part.kind for name, part in parts.items()}
+        if {"reader", "retriever"} & {*kinds, *kinds.values()}:
+            if kinds != {"reader": "reader", "retriever": "retriever"}:
+                raise ValueError("an answerer has two parts, named by kind: reader and retriever")
+        elif not any(part.tags for part in parts.values()):
             raise ValueError("none of its parts tags terms")
     except ValueError as error:
         raise KgbuildError(f"{path}: {error}. See docs/pipelines.md for the format.") from error
@@ -111,4 +125,5 @@ def load_pipeline(name_or_file: str | Path) -> Pipeline:
         Path(ontology) if ontology else None,
         parts,
         file.relations or base.relations or Scheme(),
+        str(own) if (own := path.parent / file.extractor).is_file() else file.extractor,
     )

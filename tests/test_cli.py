@@ -53,7 +53,7 @@ def test_extract_then_evaluate(command, tmp_path):
         ("query rules", "kg: this folder does not exist"),
         ("query rules --store .", "not a kgbuild store"),
         ("query rules --bind place", "as in place="),
-        ("train --corpus a.txt -o out", "a.txt:1: not DyGIE"),
+        ("train --corpus a.txt -o out", "a.ann: cannot be read"),
         ("train --corpus a.txt -o out --epochs 0", "Bad training setting"),
     ],
 )

@@ -29,3 +29,6 @@ def test_the_readme_shows_real_output(build, command, tmp_path, monkeypatch):
     Path("rules.txt").write_text(text, "utf-8")
     build("rules.txt")
     assert command(*query.split()).stdout == output
+    [(statement, reason)] = re.findall(r'\$ kgbuild ask "(.*?)"\nfalse.*\n(.*)', readme)
+    answer = kgbuild.Graph().ask(statement)
+    assert (answer.verdict, answer.reason) == ("false", reason)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from kgbuild.corpus.brat import beside, read_brat
+from kgbuild.corpus.brat import read_brat
 from kgbuild.corpus.lines import read_lines
 from kgbuild.document import Document, Sentence
 from kgbuild.errors import KgbuildError
+from kgbuild.files import beside
 from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.text import Text
@@ -35,7 +36,7 @@ def read_annotated(path: Path) -> tuple[Document, list[Markup]]:
     """One file as a document, and the markup of each of its sentences."""
     if path.suffix.lower() == ".ann":
         return read_brat(path)
-    sentences = read_lines(path, {})
+    sentences = read_corpus([path])
     return as_document(sentences, path.name), sentences
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from kgbuild.corpus.output import write_all
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
-from kgbuild.files import read_text
+from kgbuild.files import beside, read_text
 from kgbuild.markup import Link, Markup, Mention
 from kgbuild.read import parse
 
@@ -22,12 +22,6 @@ _TERM = re.compile(r"(T\S+)\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)")
 _LINK = re.compile(r"R\S+\t(\S+) \S+?:(\S+) \S+?:(\S+)\s*")
 _EVENT = re.compile(r"(E\S+)\t\S+:(\S+)((?: \S+:\S+)*)\s*")
 _SAME = re.compile(r"\*\t(\S+)((?: \S+){2,})\s*")
-
-
-def beside(path: Path, suffix: str) -> Path:
-    """The other file of a pair, whose suffix may be in capitals."""
-    upper = path.with_suffix(suffix.upper())
-    return upper if upper.exists() else path.with_suffix(suffix)
 
 
 def targets(sources: Mapping[Path, Path], folder: Path) -> dict[Path, Path]:

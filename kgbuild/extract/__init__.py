@@ -82,7 +82,7 @@ def _analyse(
             # The type of a compound's part says little about the compound.
             is_part = term.start < start or end < term.end
             kind = labelling.classes.get(mention.label, mention.label)
-            tags[term] = Tag(term, kind, mention.confidence / (2 if is_part else 1))
+            tags[term] = Tag(term, kind, mention.confidence / (2 if is_part else 1), is_part)
     tagged = {term.end for term in tags}
     for term in grammar.nouns():
         if term.end not in tagged and (kind := ontology.named(term.label)):
@@ -110,13 +110,18 @@ def annotate(
     facts, cited = [], references(document)
     for node, (reading, relations, tags, definitions) in zip(nodes, analyses, strict=True):
         text, rules = node.sentence.text, rules_of(node, nodes)
+        start, end = text.span()
+        wording, before = node.sentence.wording, nodes[node.position - 1].sentence
         facts.append(
             Facts(
-                *text.span(),
+                start,
+                end,
                 language=language_of(text.plain),
                 section=node.sentence.section,
                 page=node.sentence.page,
                 lead_in=node.lead.position if node.lead else None,
+                follows=node.position > 0 and before.block == node.sentence.block,
+                wording="" if wording == document.text[start:end] else wording,
                 tags=tags,
                 relations=tie_to_rules(relations, rules),
                 rules=rules,

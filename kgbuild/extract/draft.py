@@ -103,6 +103,8 @@ class Reading:
     """The rules of later clauses, which do not continue a lead-in."""
     only_first: bool = False
     """Whether it continues a lead-in only as the first sentence of its item."""
+    substitutes: bool = False
+    """Whether it, and the table under it, only give words to be read into another provision."""
     describes: bool = False
     """Whether its items go on with a plain statement, and so are no commands: "Fog can:"."""
     topics: dict[str, list[Term]] = field(default_factory=dict)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from kgbuild import resources
 from kgbuild.annotation import GIVEN, Annotation
-from kgbuild.document import Document
+from kgbuild.document import Document, Sentence
 from kgbuild.errors import KgbuildError
 from kgbuild.extract import annotate
 from kgbuild.extract.labelling import Labelling
@@ -36,6 +36,8 @@ def _hash(files: Iterable[Path]) -> str:
 class Extractor:
     def __init__(self, pipeline: str | Path, model: str | Path | None) -> None:
         self.pipeline = load_pipeline(pipeline)
+        if self.pipeline.answers:
+            raise KgbuildError(f"{pipeline} is an answerer. Name an extractor's pipeline.")
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])
         ]
@@ -72,13 +74,15 @@ class Extractor:
     def ontology(self) -> Ontology:
         return load_ontology(tuple(self.ontologies))
 
-    def fingerprint(self, text: str) -> str:
-        """The same whenever `annotate` would give the same."""
-        return digest(self._setup + self.name) + digest(text)
+    def fingerprint(self, text: str, markups: Sequence[Markup] | None = None) -> str:
+        """The same whenever `annotate`, or with markups `adopt`, would give the same."""
+        return digest(self._setup + (repr(markups) if markups else self.name)) + digest(text)
 
-    def markup(self, document: Document, report: Callable[[float], None]) -> list[Markup]:
-        """Batches depend on this document alone, so the result does too."""
-        texts = sorted(dict.fromkeys(s.text.plain for s in document.sentences), key=len)
+    def markup(
+        self, sentences: Sequence[Sentence], report: Callable[[float], None]
+    ) -> list[Markup]:
+        """Batches depend on these sentences alone, so the result does too."""
+        texts = sorted(dict.fromkeys(s.text.plain for s in sentences), key=len)
         found: dict[str, Markup] = {}
         done, total = 0, sum(map(len, texts))
         for start in range(0, len(texts), _STEP):
@@ -86,16 +90,29 @@ class Extractor:
             found.update(zip(step, self.model.predict(step), strict=True))
             done += sum(map(len, step))
             report(done / total)
-        return [found[sentence.text.plain] for sentence in document.sentences]
+        return [found[sentence.text.plain] for sentence in sentences]
 
     def annotate(self, document: Document, report: Callable[[float], None]) -> Annotation:
         if not document.sentences:
             log.warning("%s has headings or markup, but no sentence.", document.name)
             return Annotation(document.text, self.name, ())
-        markups, scheme = self.markup(document, report), self.pipeline.scheme
+        return self.annotate_all([document], report)[0]
+
+    def annotate_all(
+        self, documents: Sequence[Document], report: Callable[[float], None]
+    ) -> list[Annotation]:
+        """For many short texts, which share their batches."""
+        markups = iter(self.markup([s for d in documents for s in d.sentences], report))
+        scheme = self.pipeline.scheme
         labelling = Labelling.fitting(self.model.types, self.model.links, scheme, self.ontology)
-        facts = annotate(document, markups, labelling, self.ontology)
-        return Annotation(document.text, self.name, facts)
+        return [
+            Annotation(
+                d.text,
+                self.name,
+                annotate(d, [next(markups) for _ in d.sentences], labelling, self.ontology),
+            )
+            for d in documents
+        ]
 
     def adopt(self, document: Document, markups: Sequence[Markup]) -> Annotation:
         """With a user's own markup in place of the model's."""

@@ -155,6 +155,8 @@ def join(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> list[Nod
     for sentence, reading in pairs:
         reading.needs_all |= sentence.block in together
         node = Node(sentence, reading, leads.get(sentence.parent), len(nodes))
+        if sentence.cells and node.lead and node.lead.reading.substitutes:
+            reading.drafts = []
         _resolve(node, nodes)
         is_first = sentence.block not in leads
         is_described = is_first and node.lead and node.lead.reading.describes
@@ -183,6 +185,9 @@ def join(sentences: Sequence[Sentence], readings: Sequence[Reading]) -> list[Nod
             not known.reading.is_lead_in and (reading.is_lead_in or not known.drafts)
         ):
             leads[sentence.block] = node
+        # A proviso may stand between a lead-in and its list.
+        if reading.waives and not reading.is_lead_in and is_first and not sentence.marker and nodes:
+            leads[sentence.block] = nodes[-1] if nodes[-1].reading.is_lead_in else node
         nodes.append(node)
     return nodes
 
@@ -202,7 +207,8 @@ def _variants(draft: Draft) -> Iterator[Parts]:
 
 
 def _is_only_a_pointer(draft: Draft) -> bool:
-    return draft.announces == "action" or (draft.announces in _TERM_PARTS and not draft.variants)
+    is_open = draft.announces in (*_TERM_PARTS, "conditions") and not draft.variants
+    return draft.announces == "action" or is_open
 
 
 def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:

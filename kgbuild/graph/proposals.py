@@ -35,7 +35,9 @@ def _by_head(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
 
     if (member := without_etc(concept.label)) and known(member) in terms.concepts:
         yield Edge(known(member), iri, "head", concept.sentence)
-    if parent := next(filter(None, map(known, heads(concept.label, concept.language))), None):
+    # Words may only stand side by side, as two cells of a flattened table do.
+    endings = heads(concept.label, concept.language) if concept.is_attested else ()
+    if parent := next(filter(None, map(known, endings)), None):
         yield Edge(iri, parent, "head", concept.sentence)
 
 

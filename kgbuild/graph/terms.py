@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kgbuild.annotation import Annotation, Facts, Name, Relation, Rule, Term
 from kgbuild.graph.iris import Iris
 from kgbuild.graph.names import Names
@@ -60,6 +62,8 @@ class Concept:
     abbreviations: set[str] = field(default_factory=set)
     types: list[tuple[str, float]] = field(default_factory=list)
     of: set[str] = field(default_factory=set)
+    is_attested: bool = False
+    """Whether more than the grammar takes it for one term: the model, a rule or a definition."""
     is_action: bool = False
 
     @property
@@ -146,6 +150,11 @@ class Terms:
             acting: list[Rule | Relation] = [*facts.rules, *facts.relations]
             for action in filter(None, (fact.action for fact in acting)):
                 self.concepts[self.of(action, document)].is_action = True
+            wholes = replace(
+                facts, tags=tuple(t for t in facts.tags if not t.is_part), relations=()
+            )
+            for term in occurrences(wholes):
+                self.concepts[self.of(term, document)].is_attested = True
             for tag in facts.tags:
                 concept = self.concepts[self.of(tag.term, document)]
                 concept.types.append((tag.type, tag.confidence or 0))

@@ -16,6 +16,13 @@ from kgbuild.model import lexicon
 from kgbuild.model.lexicon import Lexicon, Span
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_HAS_BFLOAT16 = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE.type == "cuda"
+    else torch.cpu._is_avx512_bf16_supported()
+)
+FAST_TYPE = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
+"""Where bfloat16 is emulated it is the slower one."""
 WINDOW = 128
 """Words per encoder pass: few training sentences are longer."""
 WORD_LENGTH = 24

@@ -4,16 +4,16 @@ import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
 from kgbuild.files import replacing
-from kgbuild.model.inputs import DEVICE
-from kgbuild.model.part import Part
+from kgbuild.model.inputs import DEVICE, FAST_TYPE
 from kgbuild.model.weights import Weights
+from kgbuild.pipeline import Settings
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +21,17 @@ WARM_UP = 0.06
 Item = TypeVar("Item")
 
 
-def _has_bfloat16() -> bool:
-    """Where it is emulated it is slower than float32."""
-    if DEVICE.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+class Learner(Protocol):
+    settings: Settings
+
+    @property
+    def trainable(self) -> Weights: ...
+
+    @property
+    def pretrained(self) -> Weights:
+        """The trainable weights that learn at the encoder's rate."""
+
+    def train(self) -> object: ...
 
 
 def _batches(
@@ -39,7 +45,7 @@ def _batches(
 
 
 class Loop:
-    def __init__(self, part: Part, checkpoint: Path, epochs: int, batch_size: int) -> None:
+    def __init__(self, part: Learner, checkpoint: Path, epochs: int, batch_size: int) -> None:
         self.part, self.checkpoint = part, checkpoint
         self.epochs, self.batch_size = epochs, batch_size
         self.weights, encoder = part.trainable, part.pretrained
@@ -76,24 +82,26 @@ class Loop:
 
     def run(
         self,
-        items: Sequence[tuple[int, Item]],
+        items: Callable[[int], Sequence[tuple[int, Item]]],
         loss: Callable[[list[Item]], Tensor],
         report: Callable[[float], None],
     ) -> Iterator[int]:
-        """Learns from items, each given with its length. Yields each epoch's number at its end."""
+        """Learns from each epoch's items, each with its length. Yields its number at its end."""
         settings = self.part.settings
         rates = settings.encoder_rate, settings.head_rate
         for epoch in range(self._restore(), self.epochs):
             chance = random.Random(f"{settings.seed} {epoch}")
             torch.manual_seed(chance.getrandbits(32))
             self.part.train()
-            batches = _batches(items, self.batch_size, chance)
+            batches = _batches(items(epoch), self.batch_size, chance)
             for step, batch in enumerate(batches):
                 done = (epoch + (step + 0.5) / len(batches)) / self.epochs
                 for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
                     group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
                 self.optimizer.zero_grad()
-                with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_bfloat16()):
+                with torch.autocast(
+                    DEVICE.type, torch.bfloat16, enabled=torch.bfloat16 == FAST_TYPE
+                ):
                     value = loss(batch)
                 if value.requires_grad:  # A linker learns nothing from sentences without terms.
                     value.backward()

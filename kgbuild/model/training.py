@@ -48,7 +48,7 @@ def _start(settings: Settings, parent: Path | None, texts: Sequence[str]) -> Des
 def _learn_to_read(part: Part, texts: Sequence[str], checkpoint: Path, report: Report) -> None:
     lines = [" ".join(word.text for word in w.words) for text in texts for w in windows(text)]
     loop = Loop(part, checkpoint, READING_EPOCHS, 16)
-    for epoch in loop.run([(len(line), line) for line in lines], part.words.loss, report):
+    for epoch in loop.run(lambda _: [(len(line), line) for line in lines], part.words.loss, report):
         log.info("Language model: epoch %d of %d", epoch, READING_EPOCHS)
 
 
@@ -93,7 +93,7 @@ def train(
     items = [(len(w.words), examples.example(part, s, w)) for s in lessons for w in windows(s.text)]
     loop = Loop(part, labelling, settings.epochs, settings.batch_size)
     progress = (lambda share: report((1 + share) / 2)) if reads else report
-    for epoch in loop.run(items, partial(examples.loss, part), progress):
+    for epoch in loop.run(lambda _: items, partial(examples.loss, part), progress):
         figure = _dev_score(part, dev, f"{stem.name}: epoch {epoch} of {settings.epochs}")
         if (f1 := torch.tensor(figure)) >= loop.kept.get("dev", 0):
             loop.kept = weights.pack(part.trainable, base) | {"dev": f1}

@@ -2,16 +2,22 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
-from kgbuild.files import read_text
+from kgbuild.files import beside, read_text
+from kgbuild.markup import Markup
 from kgbuild.read import READERS, suffix_of
 from kgbuild.read.convert import CONVERTERS, convert
 
 log = logging.getLogger(__name__)
+
+_JSON = (".json", ".jsonl")
+Annotated = tuple[Document, list[Markup]]
+ReadAnnotated = Callable[[Path], Annotated]
 
 
 @dataclass(frozen=True)
@@ -22,19 +28,31 @@ class Source:
     size: int
     converted: str = ""
     """Kept, because converting takes much longer than reading."""
+    annotated: Annotated | None = None
 
     def text(self) -> str:
         return self.converted or read_text(self.path)
 
 
-def _source(path: Path, relative: Path) -> Source:
+def _annotation(path: Path) -> Path | None:
+    """brat gives every text an `.ann`, which is empty until someone annotates it."""
+    if suffix_of(path) in _JSON:
+        return path
+    other = beside(path, ".ann") if path.suffix.lower() == ".txt" else None
+    return other if other and other.is_file() and read_text(other, True).strip() else None
+
+
+def _source(path: Path, relative: Path, read_annotated: ReadAnnotated | None) -> Source:
+    if any("\ud800" <= c <= "\udfff" for c in str(path)):
+        raise KgbuildError(f"{str(path)!a}: the name is not valid UTF-8. Rename the file.")
+    if read_annotated and (corpus := _annotation(path)):
+        annotated = read_annotated(corpus)
+        return Source(path, relative, len(annotated[0].text), annotated[0].text, annotated)
     if os.path.exists(path) and suffix_of(path) not in READERS:
         raise KgbuildError(
             f"{path}: kgbuild does not read {path.suffix} files. "
             f"Save it as one of {' '.join(READERS)}."
         )
-    if any("\ud800" <= c <= "\udfff" for c in str(path)):
-        raise KgbuildError(f"{str(path)!a}: the name is not valid UTF-8. Rename the file.")
     if suffix_of(path) in CONVERTERS:
         text = convert(path)
         return Source(path, relative, len(text), text)
@@ -56,16 +74,21 @@ def _visible_files(folder: Path, problems: list[str]) -> Iterator[Path]:
             yield from (Path(parent, n) for n in sorted(names) if not n.startswith((".", "~$")))
 
 
-def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
+def find_sources(
+    paths: Sequence[Path], read_annotated: ReadAnnotated | None = None
+) -> tuple[list[Source], list[str]]:
     """The readable files, and a message for each other one in a folder. A file that was
-    named by itself must be readable."""
+    named by itself must be readable. With `read_annotated`, corpora count too."""
     sources: dict[str, Source] = {}
     fatal: list[str] = []
     failed: list[str] = []
     for given in paths:
         if os.path.isdir(given):
-            found = list(_visible_files(given, failed))
-            files = {p: p.relative_to(given) for p in found if p.suffix.lower() in READERS}
+            found = [p for p in _visible_files(given, failed) if p.suffix.lower() != ".ann"]
+            # Beside documents, a JSON file is more likely settings than a corpus.
+            corpora = [p for p in found if read_annotated and p.suffix.lower() in _JSON]
+            chosen = [p for p in found if p.suffix.lower() in READERS] or corpora
+            files = {path: path.relative_to(given) for path in chosen}
             if not files:
                 fatal.append(
                     f"{given}: no {', '.join(READERS)} file in this folder. Check the path."
@@ -73,10 +96,11 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
             elif others := [str(path) for path in found if path not in files]:
                 log.warning("Skipped, as in no format that kgbuild reads: %s", _first_few(others))
         else:
+            given = beside(given, ".txt") if given.suffix.lower() == ".ann" else given
             files = {given: Path(given.name)}
         for path, relative in files.items():
             try:
-                sources.setdefault(os.path.realpath(path), _source(path, relative))
+                sources.setdefault(os.path.realpath(path), _source(path, relative, read_annotated))
             except KgbuildError as error:
                 (fatal if path == given else failed).append(str(error))
     if fatal or not sources:

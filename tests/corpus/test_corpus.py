@@ -50,7 +50,7 @@ def test_bad_json_names_its_line(tmp_path, line):
 
 def test_brat_round_trip(tmp_path, extractor):
     document = parse("𠮷田さんの車は、横断歩\r\n道で止まる。\r\n\r\nﾌﾞﾚｰｷを踏む。", "a.txt")
-    markups = extractor.markup(document, lambda share: None)
+    markups = extractor.markup(document.sentences, lambda share: None)
     write_brat(document, markups, tmp_path / "a.ann", overwrite=False)
 
     def essence(markup):

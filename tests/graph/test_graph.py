@@ -127,3 +127,8 @@ def test_every_class_has_both_labels_and_a_top_class(traffic):
             "ja",
         ]
         assert traffic.kind(str(name))
+
+
+def test_words_that_only_stand_side_by_side_make_no_subclass(graph_of):
+    graph = graph_of("同項中「普通免許」とあるのは「仮免許」とする。")
+    assert "中普通免許" not in {row["sub"] for row in graph.query("taxonomy")}

@@ -44,7 +44,7 @@ def build(names, step=0, seconds=0, file_size=2**40):
 
 
 sys.dont_write_bytecode = True
-Extractor.annotate, Extractor.fingerprint = annotate, lambda self, text: digest(text)
+Extractor.annotate, Extractor.fingerprint = annotate, lambda self, text, markups: digest(text)
 term_key("船")  # Loads the dictionary.
 for line in sys.stdin:
     if not os.fork():

@@ -58,7 +58,7 @@ def build(ready):
         Path("bare.toml").write_text('training.encoder = "none"')
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Extractor, "annotate", lambda self, document, _: ready[document.text])
-            patch.setattr(Extractor, "fingerprint", lambda self, text: digest(text))
+            patch.setattr(Extractor, "fingerprint", lambda self, text, markups: digest(text))
             return kgbuild.build(*arguments, pipeline="bare.toml")
 
     return build

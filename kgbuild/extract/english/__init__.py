@@ -50,7 +50,10 @@ class English:
         if "VERB" in kinds and ("NOUN" not in kinds or words[0].endswith("ed")) and len(words) == 1:
             return Term(start, end, verb_form(words[0]))
         index = bisect_right(self._nouns, end - 1, key=lambda term: term.start) - 1
-        return self._nouns[index] if index >= 0 and start < self._nouns[index].end else None
+        if index >= 0 and start < self._nouns[index].end:
+            return self._nouns[index]
+        rest = (words[n] for n in range(1, len(words)))
+        return Term(start, end, " ".join([verb_form(words[0]), *rest])) if "VERB" in kinds else None
 
     def read(self) -> Reading:
         tokens, text = self.tokens, self.sentence.text

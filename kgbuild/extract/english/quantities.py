@@ -43,7 +43,7 @@ _QUANTITY = re.compile(
     f"(?P<after>(?:{_any(_AFTER)})\\b(?! than))?",
     re.IGNORECASE | re.ASCII,
 )
-_CELL = re.compile(r"\d+(?:\.\d+)?")
+_CELL = re.compile(r"(?<!\d)\d{1,24}(?!\d)(?:\.\d+)?")
 _HEADER = re.compile(f"(?<![\\w/'’-])(?:{_UNIT})(?![\\w/-])", re.IGNORECASE | re.ASCII)
 
 

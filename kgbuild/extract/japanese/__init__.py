@@ -72,6 +72,7 @@ class Japanese:
         reading = Reading(phrase=Phrase(*text.span(), text.plain.removesuffix("。")))
         reading.quantities = self.quantities
         if is_substitution(self.sentence, self.parses[0]):
+            reading.substitutes = True
             return reading
         for piece, _ in self.pieces:
             for parse in piece.walk():

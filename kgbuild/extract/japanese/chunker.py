@@ -69,6 +69,8 @@ class _Chunker:
         """Whether a compound ends before this word."""
         before, word = self.words[index - 1 : index + 1]
         spaced = before.end < word.start and not (before.text.isascii() or word.text.isascii())
+        if word.pos.startswith("名詞-引用") and not before.pos.startswith("接頭辞"):
+            return True  # 同項中「普通免許」
         stands_alone = word.text in ("以外", "又", "並び", "当該") or word.text in _BAN_NOUNS
         stands_alone |= word.text in _THROUGHOUT and self.text(index + 1) in (*_BANS, *_BAN_NOUNS)
         return spaced or stands_alone or before.text in _LONE_ADVERBS

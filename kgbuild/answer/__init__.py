@@ -1,0 +1,1 @@
+"""True/false answers from a store: retrieval, SPARQL and a reader, joined in one verdict."""

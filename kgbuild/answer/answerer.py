@@ -1,0 +1,111 @@
+"""Answers statements from a library."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from safetensors import SafetensorError
+
+from kgbuild.answer.claims import Claim, claims_of, writable
+from kgbuild.answer.library import Library, outlines
+from kgbuild.answer.verdict import Answer, Case, Reading, Weights, answer
+from kgbuild.errors import KgbuildError
+from kgbuild.extract.extractor import Extractor
+from kgbuild.model.folder import files_of, parts_in
+from kgbuild.pipeline import Settings, load_pipeline
+from kgbuild.progress import Progress
+
+if TYPE_CHECKING:
+    from kgbuild.model.reader import Reader
+    from kgbuild.model.retriever import Retriever
+
+WEIGHTS = "verdict.json"
+MOST_READ = 4
+ENOUGH = 3.5
+"""Reading stops at a passage this much less likely, in log odds, than the first."""
+ON_POINT = 2
+"""The log odds of relevance from which a passage's limit is taken to be the claim's."""
+STEP = 16
+
+
+@dataclass(frozen=True)
+class Models:
+    extractor: Extractor
+    retriever: "Retriever"
+    reader: "Reader"
+    weights: Weights
+
+
+def load_models(pipeline: str | Path, model: str | Path | None) -> Models:
+    loaded = load_pipeline(pipeline)
+    if not loaded.answers:
+        raise KgbuildError(f"{pipeline} is an extractor. Name an answerer's pipeline.")
+    stems = parts_in(Path(model or loaded.model).resolve(), ["retriever", "reader"])
+    return _load(loaded.extractor, *stems, files_of(stems[1])[1].stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _load(extractor: str, retriever: Path, reader: Path, _version: int) -> Models:
+    from kgbuild.model.reader import Reader
+    from kgbuild.model.retriever import Retriever
+
+    def part(kind: Any, stem: Path) -> Any:
+        described, stored = files_of(stem)
+        return kind.load(msgspec.json.decode(described.read_bytes(), type=Settings), stored)
+
+    try:
+        weights = msgspec.json.decode(reader.with_name(WEIGHTS).read_bytes(), type=Weights)
+        parts = part(Retriever, retriever), part(Reader, reader)
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise KgbuildError(
+            f"{reader.parent}: not a usable answerer ({error}). "
+            "Give a folder made by `kgbuild train answerer`."
+        ) from error
+    return Models(Extractor(extractor, None), *parts, weights)
+
+
+def examine(claim: Claim, library: Library, reader: "Reader", most: int = MOST_READ) -> Case:
+    """Each claim is read by itself, so that its answer does not depend on its batch."""
+    hits = library.search(claim, library.retriever.embed([claim.text])[0])
+    near = {(f.start, p.quote(f)): p for p, _ in reversed(hits) for f in p.sentences}
+    finding = library.lookup.judge(claim, {place: p.text for place, p in near.items()})
+    best = [passage for passage, _ in hits[:MOST_READ]]
+    read = [(p.explained(best, claim.text), r) for p, r in hits[:most] if r > hits[0][1] - ENOUGH]
+    scores = reader.read([claim.pair(passage) for passage, _ in read])
+    closest = max(zip(scores, read, strict=True), key=lambda pair: pair[0].relevance)
+    if not finding and closest[0].relevance > ON_POINT:
+        finding = library.lookup.by_amount(claim, closest[1][0])
+        near |= {finding.place: closest[1][0]} if finding and finding.place else {}
+    return Case(
+        claim,
+        [Reading(*hit, score) for hit, score in zip(read, scores, strict=True)],
+        finding,
+        near[finding.place] if finding and finding.place else None,
+        [examine(clause, library, reader, 2) for clause in claim.clauses],
+    )
+
+
+class Answerer:
+    def __init__(
+        self,
+        store: Path,
+        query: Callable[..., Any],
+        pipeline: str | Path,
+        model: str | Path | None,
+        progress: Progress,
+    ) -> None:
+        documents = outlines(store)  # An empty store is refused before the models load.
+        self.models = load_models(pipeline, model)
+        self.library = Library(store, documents, query, self.models.retriever, progress)
+
+    def cases(self, statements: Sequence[str]) -> Iterator[Case]:
+        for start in range(0, len(statements), STEP):
+            for claim in claims_of(statements[start : start + STEP], self.models.extractor):
+                yield examine(claim, self.library, self.models.reader)
+
+    def answers(self, statements: Sequence[str]) -> Iterator[Answer]:
+        for statement, case in zip(statements, self.cases(statements), strict=True):
+            yield answer(writable(statement), case, self.models.weights)

@@ -1,0 +1,91 @@
+"""A store, as an answerer sees it: passages to search, and rules to look up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kgbuild.answer.claims import Claim
+from kgbuild.answer.index import Index
+from kgbuild.answer.lookup import Lookup
+from kgbuild.answer.passages import Outline, Passage
+from kgbuild.errors import KgbuildError
+from kgbuild.language.words import split_words
+from kgbuild.progress import Progress
+from kgbuild.store.documents import stored_documents
+
+if TYPE_CHECKING:
+    from kgbuild.model.retriever import Array, Candidates, Retriever
+
+NEAR = 12
+_PLURAL = re.compile(r"(?<=[a-z]{3})s$")
+
+
+def outlines(store: Path) -> list[Outline]:
+    found = [Outline(d.name, d.annotation) for d in stored_documents(store)]
+    if not any(outline.facts for outline in found):
+        raise KgbuildError(f"{store}: the store has no text. Add some with `kgbuild build PATH`.")
+    return [outline for outline in found if outline.facts]
+
+
+def _name(text: str) -> str:
+    return _PLURAL.sub("", text.lower())
+
+
+class Library:
+    def __init__(
+        self,
+        store: Path,
+        outlines: list[Outline],
+        query: Callable[..., Any],
+        retriever: "Retriever",
+        progress: Progress,
+    ) -> None:
+        self.outlines, self.retriever, self.lookup = outlines, retriever, Lookup(query)
+        by_document = {outline.document: list(outline) for outline in outlines}
+        self.passages = [passage for passages in by_document.values() for passage in passages]
+        keys = {name: [p.key for p in passages] for name, passages in by_document.items()}
+        self.index = Index(store, keys, retriever, progress)
+        self._synonyms: dict[str, list[str]] = defaultdict(list)
+        for row in query("synonyms"):
+            self._synonyms[_name(row["name"])].append(row["synonym"])
+
+    def synonyms(self, text: str) -> list[str]:
+        """The other names of the longest names in a text: 原動機付自転車 for 原付 or "moped"."""
+        words, found, done = split_words(text), list[str](), 0
+        for number, first in enumerate(words):
+            for last in reversed(words[number : number + 6] if first.start >= done else []):
+                if others := self._synonyms.get(_name(text[first.start : last.end])):
+                    found, done = found + others, last.end
+                    break
+        return found
+
+    def candidates(self, claim: Claim, vector: "Array") -> "Candidates":
+        from kgbuild.model.retriever import Candidates
+
+        clues = self.index.clues(claim.text, self.synonyms(claim.text))
+        return Candidates(vector, self.index.vectors, clues)
+
+    def search(self, claim: Claim, vector: "Array") -> list[tuple[Passage, float]]:
+        """The likeliest passages, with their log probabilities. None repeats an earlier one."""
+        scores = self.retriever.rank(self.candidates(claim, vector))
+        found: list[tuple[Passage, float]] = []
+        best = np.argpartition(-scores, min(3 * NEAR, len(scores) - 1))[: 3 * NEAR]
+        for number in best[np.lexsort((best, -scores[best]))]:
+            passage = self.passages[number]
+            same = (n for n, (other, _) in enumerate(found) if _repeats(passage, other))
+            if (earlier := next(same, None)) is None:
+                found.append((passage, float(scores[number])))
+            else:
+                found[earlier] = found[earlier][0], np.logaddexp(found[earlier][1], scores[number])
+        return sorted(found, key=lambda hit: -hit[1])[:NEAR]
+
+
+def _repeats(passage: Passage, earlier: Passage) -> bool:
+    is_inside = (
+        passage.document == earlier.document and passage.positions[0] in earlier.positions[1:]
+    )
+    return passage.text == earlier.text or (is_inside and passage.key[-40:].strip() in earlier.text)

@@ -1,0 +1,184 @@
+"""Trains an answerer: the retriever, then the reader, then the weights of the verdict."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from safetensors import SafetensorError
+from scipy.optimize import minimize
+
+from kgbuild.answer.answerer import WEIGHTS, examine
+from kgbuild.answer.claims import Claim, claims_of
+from kgbuild.answer.lessons import Lesson, read_lessons
+from kgbuild.answer.library import Library, outlines
+from kgbuild.answer.passages import Passage
+from kgbuild.answer.verdict import Case, Weights
+from kgbuild.errors import KgbuildError
+from kgbuild.extract.extractor import Extractor
+from kgbuild.files import replacing
+from kgbuild.language.keys import digest
+from kgbuild.model.folder import files_of, parts_in, write_manifest
+from kgbuild.model.loop import Loop
+from kgbuild.model.reader import Example, Reader
+from kgbuild.model.retriever import Array, Retriever
+from kgbuild.pipeline import Pipeline, Settings
+from kgbuild.progress import Progress
+
+log = logging.getLogger(__name__)
+
+RIVALS = 120
+"""The retriever learns against this many of the likeliest passages, and as many others."""
+SLICES = 10
+"""Checkpoints in each of the reader's epochs."""
+UNDECIDED = 0.5
+"""Passages that do not decide, for each pair of statements."""
+
+
+class School:
+    def __init__(
+        self, lessons: list[Lesson], libraries: list[Library], extractor: Extractor, output: Path
+    ) -> None:
+        self.libraries, self.output = libraries, output
+        self.run = digest(
+            repr([(n.true, n.false, n.outline.document, n.positions) for n in lessons])
+        )
+        texts = list(dict.fromkeys(text for n in lessons for text in (n.true, n.false)))
+        self.claims = dict(zip(texts, claims_of(texts, extractor), strict=True))
+        self.vectors = dict(zip(texts, libraries[0].retriever.embed(texts), strict=True))
+
+    def _fit(self, part: Any, rounds: int, items: Callable[[int], Any], progress: Progress) -> None:
+        name, settings = part.settings.kind, part.settings
+        checkpoint = self.output / f"checkpoint-{digest(repr((self.run, settings)))}.safetensors"
+        loop = Loop(part, checkpoint, rounds, settings.batch_size)
+        for done in loop.run(items, part.loss, lambda share: progress(f"Training {name}", share)):
+            log.info("%s: %d%%", name, 100 * done / rounds)
+        described, stored = files_of(self.output / name)
+        part.save(stored)
+        with replacing(described) as file:
+            file.write(msgspec.json.encode(settings))
+
+    def teach_retriever(self, lessons: list[Lesson], progress: Progress) -> None:
+        retriever, items = self.libraries[0].retriever, []
+        chance = np.random.default_rng(retriever.settings.seed)
+        numbers: dict[tuple[int, str, int], list[int]] = {}
+        for store, library in enumerate(self.libraries):
+            for number, passage in enumerate(library.passages):
+                numbers.setdefault((store, passage.document, passage.positions[0]), []).append(
+                    number
+                )
+        for lesson in lessons:
+            place = lesson.store, lesson.outline.document
+            right = [number for n in lesson.positions[:2] for number in numbers[*place, n]]
+            for text in (lesson.true, lesson.false):
+                found = self.libraries[lesson.store].candidates(
+                    self.claims[text], self.vectors[text]
+                )
+                best = np.argsort(-retriever.rank(found))[:RIVALS]
+                kept = np.unique([*right, *best, *chance.integers(len(found.clues), size=RIVALS)])
+                items.append(
+                    (1, (found._replace(clues=found.clues[kept]), kept, np.isin(kept, right)))
+                )
+        self._fit(retriever, retriever.settings.epochs, lambda _: items, progress)
+
+    def _undecided(self, lesson: Lesson, claim: Claim, chance: random.Random) -> Passage | None:
+        """A near miss. The very nearest often restate the rule, and so do other documents."""
+        library = self.libraries[lesson.store]
+        hits = [hit for hit, _ in library.search(claim, self.vectors[claim.text])[2:]]
+        hits = [hit for hit in hits if hit.document == lesson.outline.document]
+        if chance.random() < 0.15:
+            hits = [chance.choice(chance.choice(self.libraries).passages)]
+        hits = [hit for hit in hits if not set(hit.positions) & set(lesson.positions)]
+        return chance.choice(hits) if hits else None
+
+    def _examples(self, lesson: Lesson, chance: random.Random) -> list[list[Example]]:
+        true, false = self.claims[lesson.true], self.claims[lesson.false]
+        first, *others = lesson.positions
+        pieces = lesson.outline.passages(first, tuple(others))
+        passage = max(pieces, key=lambda piece: len(set(piece.key) & set(true.text)))
+        groups = [[Example(*true.pair(passage), True), Example(*false.pair(passage), False)]]
+        claim = chance.choice((true, false))
+        if chance.random() < UNDECIDED and (other := self._undecided(lesson, claim, chance)):
+            groups.append([Example(*claim.pair(other), None)])
+        return groups
+
+    def teach_reader(self, reader: Reader, lessons: list[Lesson], progress: Progress) -> None:
+        settings = reader.settings
+
+        def items(number: int) -> list[tuple[int, list[Example]]]:
+            epoch, part = divmod(number, SLICES)
+            chance = random.Random(f"{settings.seed} {epoch}")
+            taken = chance.sample(lessons, len(lessons))[part::SLICES]
+            groups = [group for lesson in taken for group in self._examples(lesson, chance)]
+            return [(reader.length(group), group) for group in groups]
+
+        self._fit(reader, settings.epochs * SLICES, items, progress)
+
+    def weigh(self, settings: Settings, lessons: list[Lesson]) -> Weights:
+        """Fits the verdict on lessons that neither model has seen."""
+        reader = Reader.load(settings, files_of(self.output / "reader")[1])
+        cases: list[tuple[Case, int]] = [
+            (examine(self.claims[text], self.libraries[lesson.store], reader), sign)
+            for lesson in lessons
+            for text, sign in ((lesson.true, 1), (lesson.false, -1))
+        ]
+        rows = np.array([case.heads * sign for case, sign in cases]).reshape(-1, 2)
+        start = np.array([Weights().entailment, Weights().term_vector])
+
+        def loss(weights: Array) -> float:
+            return float(
+                np.logaddexp(0, -rows @ weights).sum() + 2 * ((weights - start) ** 2).sum()
+            )
+
+        # The two heads nearly agree, so a free fit would drop one at random.
+        best = minimize(loss, start, bounds=[(weight / 2, None) for weight in start]).x
+        log.info("Right on %d of %d held-out statements.", (rows @ best > 0).sum(), len(rows))
+        return Weights(*(round(float(weight), 3) for weight in best))
+
+
+def is_held(lesson: Lesson, share: float) -> bool:
+    """By its wording, so that a pair and its opposite stay on one side."""
+    return int(digest(min(lesson.true, lesson.false)), 16) % 1000 < 1000 * share
+
+
+def train(
+    pipeline: Pipeline,
+    parts: dict[str, Settings],
+    corpus: Sequence[Path],
+    stores: dict[Path, Callable[..., Any]],
+    parent: Path | None,
+    output: Path,
+    progress: Progress,
+) -> None:
+    """`stores` gives the query function of each store that the lessons cite. `parent` is a model
+    to continue from."""
+    documents = [outlines(store) for store in stores]
+    lessons, settings = list(read_lessons(corpus, documents)), parts["reader"]
+    if not lessons:
+        raise KgbuildError("The corpus has no statements. Give .jsonl files or their folder.")
+    stems = parts_in(parent, ["retriever", "reader"]) if parent else []
+    retriever, reader = Retriever(parts["retriever"]), Reader(settings)
+    for part, stem in zip((retriever, reader), stems, strict=False):
+        try:
+            part.take(files_of(stem)[1])
+        except (KeyError, RuntimeError, SafetensorError) as error:
+            raise KgbuildError(f"{stem}: not a model of this pipeline. Name its own.") from error
+    libraries = [
+        Library(store, found, query, retriever, progress)
+        for (store, query), found in zip(stores.items(), documents, strict=True)
+    ]
+    school = School(lessons, libraries, Extractor(pipeline.extractor, None), output)
+    school.run += repr([digest(files_of(stem)[1].read_bytes().hex()) for stem in stems])
+    held = [lesson for lesson in lessons if is_held(lesson, settings.dev_share)]
+    lessons = [lesson for lesson in lessons if not is_held(lesson, settings.dev_share)]
+    school.teach_retriever(lessons, progress)
+    school.teach_reader(reader, lessons, progress)
+    weights = school.weigh(settings, held)
+    with replacing(output / WEIGHTS) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(weights)))
+    write_manifest(output, parts)
+    for checkpoint in output.glob("checkpoint-*.safetensors"):
+        checkpoint.unlink()

@@ -1,0 +1,154 @@
+"""The commands for corpora and models."""
+
+import sys
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kgbuild import api, learning
+from kgbuild.cli.asking import score_questions
+from kgbuild.cli.options import (
+    CORPUS_HELP,
+    STORE,
+    Corpus,
+    DevShare,
+    Epochs,
+    Format,
+    Model,
+    Output,
+    Pipeline,
+    Seed,
+    Shown,
+    Store,
+    Texts,
+)
+from kgbuild.cli.screen import log, progress_bar
+from kgbuild.errors import KgbuildError
+from kgbuild.knowledge import ANSWERER
+from kgbuild.query.formats import WRITERS
+from kgbuild.query.table import Table
+
+if TYPE_CHECKING:
+    from kgbuild.scores import Task
+
+
+def _given(**settings: float | None) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def train(
+    corpus: Corpus,
+    output: Output,
+    pipeline: Annotated[
+        str, typer.Argument(help="A pipeline's name or TOML file.")
+    ] = api.DEFAULT_PIPELINE,
+    texts: Texts = None,
+    start: Annotated[
+        Path | None, typer.Option("--from", help="A trained model to continue from.")
+    ] = None,
+    stores: Annotated[
+        list[Path] | None,
+        typer.Option("--store", help="For an answerer: the stores that its corpus cites."),
+    ] = None,
+    epochs: Epochs = None,
+    dev_share: DevShare = None,
+    seed: Seed = None,
+) -> None:
+    """Train a pipeline's model. The same command resumes a run that was stopped."""
+    with progress_bar() as progress:
+        learning.train(
+            corpus,
+            output,
+            pipeline=pipeline,
+            texts=texts or (),
+            start=start,
+            stores=stores or (),
+            progress=progress,
+            **_given(epochs=epochs, dev_share=dev_share, seed=seed),
+        )
+    chosen = "" if pipeline == api.DEFAULT_PIPELINE else f" --pipeline {quote(pipeline)}"
+    command = "ask STATEMENT" if stores else f"build PATH{chosen}"
+    log.info("Saved the model. Try: kgbuild %s --model %s", command, quote(str(output)))
+
+
+def evaluate(
+    corpus: Annotated[list[Path] | None, typer.Option(help=CORPUS_HELP)] = None,
+    questions: Annotated[
+        Path | None, typer.Option(help="Statements with their answers, to ask the store.")
+    ] = None,
+    store: Store = STORE,
+    pipeline: Annotated[str | None, typer.Option(help="A pipeline's name or TOML file.")] = None,
+    model: Model = None,
+    texts: Texts = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Add a row for each label.")] = False,
+    errors: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Show each task's N commonest errors instead.")
+    ] = 0,
+    folds: Annotated[
+        str | None, typer.Option(help="Cross-validate: a number, or a folder of folds.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Keep the folds' models here, to resume.")
+    ] = None,
+    epochs: Epochs = None,
+    dev_share: DevShare = None,
+    seed: Seed = None,
+    shown: Shown = Format.table,
+) -> None:
+    """Score a model on an annotated corpus or on questions, or cross-validate a pipeline."""
+    from kgbuild.scores import error_rows, mean_rows, score_rows
+
+    settings = _given(epochs=epochs, dev_share=dev_share, seed=seed)
+
+    def rows_of(tasks: "dict[str, Task]") -> list[dict[str, Any]]:
+        return error_rows(tasks, errors) if errors else score_rows(tasks, labels)
+
+    pipeline = pipeline or (ANSWERER if questions else api.DEFAULT_PIPELINE)
+    if questions:
+        if settings or output or corpus or folds:
+            raise KgbuildError("--questions goes with --store, --model and --errors only.")
+        return score_questions(questions, store, pipeline, model, errors, shown)
+    if folds is None:
+        if settings or output or not corpus:
+            raise KgbuildError(
+                "Give --corpus or --questions to score a model, or --folds to train and score a "
+                "pipeline. -o and the training options go with --folds."
+            )
+        rows = rows_of(learning.evaluate(corpus, pipeline=pipeline, model=model, texts=texts or ()))
+    elif model:
+        raise KgbuildError("--folds trains its own models. Leave out --model or --folds.")
+    else:
+        with progress_bar() as progress:
+            results = learning.cross_validate(
+                int(folds) if folds.isdecimal() else folds,
+                corpus or (),
+                pipeline=pipeline,
+                texts=texts or (),
+                output=output,
+                progress=progress,
+                **settings,
+            )
+        rows = [{"fold": fold} | row for fold, tasks in results.items() for row in rows_of(tasks)]
+        rows += [] if errors else mean_rows(rows)
+    WRITERS[shown.value](Table.of(rows), sys.stdout)
+
+
+def convert(
+    corpus: Corpus,
+    output: Output,
+    direct: Annotated[
+        bool, typer.Option("--direct", help="Turn relation words into direct links.")
+    ] = False,
+    pipeline: Pipeline = api.DEFAULT_PIPELINE,
+    texts: Texts = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace files that differ.")
+    ] = False,
+) -> None:
+    """Write a corpus in kgbuild's own format (.jsonl) or brat's (.ann)."""
+    learning.convert(
+        corpus, output, direct=direct, pipeline=pipeline, texts=texts or (), overwrite=overwrite
+    )
+    log.info("Wrote %s.", output)

@@ -1,0 +1,10 @@
+"""How a long job tells its caller where it stands."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Told what is under way, and the share of it that is done."""
+
+
+def quiet(task: str, share: float) -> None:
+    pass

@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgbuild.answer.amounts import Amount, comparisons
+
+
+@pytest.mark.parametrize(
+    ("stated", "limit", "fit"),
+    [
+        ((12, "m", "="), (20, "m", "<="), "within"),
+        ((25, "m", "="), (20, "m", "<="), "outside"),
+        ((20, "m", "="), (20, "m", "<="), "within"),
+        ((20, "m", "="), (20, "m", "<"), "outside"),
+        ((30, "cm", "<="), (0.3, "m", "<="), "the same as"),
+        ((2.5, "t", "="), (3000, "kg", "<"), "within"),
+        ((30, "m", "<="), (20, "m", "<="), "outside"),
+        ((10, "m", "<="), (20, "m", "<="), "narrower than"),
+        ((10, "m", ">="), (20, "m", "<="), "outside"),
+        ((90, "min", "="), (1, "h", "="), "more than"),
+    ],
+)
+def test_fit(stated, limit, fit):
+    assert Amount(*stated).fit(Amount(*limit)) == fit
+
+
+@given(st.integers(0, 10**6), st.integers(0, 10**6))
+def test_units_do_not_change_a_comparison(grams, limit):
+    inside = Amount(grams, "g", "=").fit(Amount(limit / 1000, "kg", "<="))
+    assert (inside == "within") == (grams <= limit)
+
+
+def test_only_amounts_of_one_kind_are_compared():
+    limits = [Amount(20, "m", "<="), Amount(12, "kg", "<=")]
+    assert comparisons([Amount(12, "m", "=")], limits) == ["12 m is within ≤ 20 m"]
