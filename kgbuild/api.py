@@ -53,7 +53,7 @@ def build(
     """
     from kgbuild.corpus import read_annotated
     from kgbuild.extract.extractor import Extractor
-    from kgbuild.read import parse
+    from kgbuild.extract.jobs import Job, annotate_jobs
     from kgbuild.read.sources import find_sources
     from kgbuild.store.writer import writing
 
@@ -61,29 +61,35 @@ def build(
     is_setting = bool(ontology or names or base)
     sources, failed = ([], []) if is_setting and not paths else find_sources(paths, read_annotated)
     extractor = Extractor(pipeline, model)
-    read, unchanged = [], []
-    with writing(Path(store)) as writer:
-        writer.configure(extractor.ontologies, as_paths(ontology), names, base)
+    read: dict[str, tuple[Path, str]] = {}
+    unchanged: list[str] = []
+
+    def jobs() -> Iterator[Job]:
+        """The documents that need the model. The others are settled on the way."""
         for source, report in _shares(sources, progress):
             name, text = writer.name_for(source.path), source.text()
             fingerprint = extractor.fingerprint(text, source.annotated and source.annotated[1])
             if writer.reuse(name, source.path, fingerprint):
                 unchanged.append(name)
                 continue
-            annotation = (
-                extractor.adopt(*source.annotated)
-                if source.annotated
-                else extractor.annotate(parse(text, name), report)
-            )
-            writer.put(name, source.path, annotation, fingerprint)
-            read.append(name)
+            read[name] = source.path, fingerprint
+            if source.annotated:
+                writer.put(name, source.path, extractor.adopt(*source.annotated), fingerprint)
+            else:
+                yield Job(name, text, report)
+
+    with writing(Path(store)) as writer:
+        writer.configure(extractor.ontologies, as_paths(ontology), names, base)
+        for name, annotation in annotate_jobs(extractor, jobs()):
+            path, fingerprint = read[name]
+            writer.put(name, path, annotation, fingerprint)
         for folder in filter(Path.is_dir, paths):
             for name in (name for name, file in writer.inside(folder).items() if not file.exists()):
                 log.warning(
                     "%s is gone from %s. It stays until you `kgbuild remove` it.", name, folder
                 )
         progress("Indexing", 1)
-    return BuiltGraph(Path(store), read, unchanged, failed)
+    return BuiltGraph(Path(store), list(read), unchanged, failed)
 
 
 def _shares(
