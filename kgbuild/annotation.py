@@ -3,7 +3,7 @@
 A store keeps these values as JSON, so a change here is a change of the store's format.
 """
 
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
@@ -43,6 +43,10 @@ class Tag(Struct, frozen=True, omit_defaults=True):
     """None for a term that the model missed and the ontology knows."""
     is_part: bool = False
     """Whether the model tagged only part of the term."""
+    correction: int = 0
+    """The number of the user's correction that it comes from, here and below."""
+    is_chosen: bool = False
+    """Whether the user chose the type, and did more than accept it."""
 
 
 class Quantity(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +72,7 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     exceptions: tuple[Phrase, ...] = ()
     manners: tuple[Phrase, ...] = ()
     quantities: tuple[Quantity, ...] = ()
+    correction: int = 0
 
 
 class Relation(Struct, frozen=True, omit_defaults=True):
@@ -85,12 +90,13 @@ class Relation(Struct, frozen=True, omit_defaults=True):
     """The position, among its sentence's rules, of the one whose action it describes."""
     confidence: float | None = None
     """The model's; none if the grammar alone found it."""
+    correction: int = 0
 
 
 class Subclass(Struct, frozen=True, omit_defaults=True):
     sub: Term
     super: Term
-    basis: Literal["annotation", "definition", "example", "model"]
+    basis: Literal["annotation", "correction", "definition", "example", "model"]
 
 
 class Name(Struct, frozen=True, omit_defaults=True):
@@ -116,6 +122,43 @@ class Reference(Struct, frozen=True, omit_defaults=True):
     """The stem of the file that the words are a hyperlink to."""
 
 
+class Mark(Struct, frozen=True, omit_defaults=True, array_like=True, gc=False):
+    """A term or relation word as the model marked it, with the model's own label."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float = 0
+    correction: int = 0
+
+
+class Tie(Struct, frozen=True, omit_defaults=True, array_like=True, gc=False):
+    """A link of the model's, between two positions among its sentence's marks."""
+
+    source: int
+    target: int
+    label: str
+    confidence: float
+    correction: int = 0
+
+
+class Correction(Struct, frozen=True, omit_defaults=True, tag=True):
+    """A user's word on one term, link or rule."""
+
+    number: int
+    kind: Literal["term", "link", "rule"]
+    verdict: Literal["accept", "reject", "retype", "add"]
+    marks: tuple[Mark, ...]
+    """The term, the link's two ends, or the rule's action."""
+    was: str = ""
+    now: str = ""
+    """The label or modality before and after. An addition has no `was`, a rejection no `now`."""
+
+    @property
+    def modality(self) -> Modality:
+        return cast(Modality, self.now)
+
+
 class Facts(Struct, frozen=True, omit_defaults=True):
     """What one sentence says."""
 
@@ -139,9 +182,25 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     provision: str = ""
     """The numbered provision that it is part of: 第44条第1項第2号, Rule 12."""
     references: tuple[Reference, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    ties: tuple[Tie, ...] = ()
+    """The model's markup, which corrections leave as it is."""
+    corrections: tuple[Correction, ...] = ()
+    """Those that its facts have had, oldest first."""
+
+
+class Labels(Struct, frozen=True, omit_defaults=True):
+    """The labels of a model or a corpus, and the pipeline's scheme for them."""
+
+    types: tuple[str, ...]
+    links: tuple[str, ...]
+    word_kinds: dict[str, str]
+    link_kinds: dict[str, str]
 
 
 class Annotation(Struct, frozen=True, omit_defaults=True):
     text: str
     model: str
     sentences: tuple[Facts, ...]
+    labels: Labels | None = None
+    """With these, the grammar can read a corrected sentence again without the model."""

@@ -55,6 +55,7 @@ def build(
     from kgbuild.extract.extractor import Extractor
     from kgbuild.extract.jobs import Job, annotate_jobs
     from kgbuild.read.sources import find_sources
+    from kgbuild.review.applying import apply_corrections
     from kgbuild.store.writer import writing
 
     paths = as_paths(paths)
@@ -88,6 +89,7 @@ def build(
                 log.warning(
                     "%s is gone from %s. It stays until you `kgbuild remove` it.", name, folder
                 )
+        apply_corrections(writer, [*read, *unchanged])
         progress("Indexing", 1)
     return BuiltGraph(Path(store), list(read), unchanged, failed)
 

@@ -1,7 +1,7 @@
 """What a model reads and predicts: one sentence's mentions and links, in the corpus's labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 
@@ -13,6 +13,8 @@ class Mention:
     end: int
     label: str
     confidence: float = 1.0
+    correction: int = field(default=0, repr=False)
+    """The number of the user's correction that it comes from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Link:
     target: int
     label: str
     confidence: float = 1.0
+    correction: int = field(default=0, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

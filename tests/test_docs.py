@@ -1,15 +1,18 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import kgbuild
 from kgbuild.query import named_queries
 
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["commands.md", "corrections.md"])
+def test_the_python_example_runs(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    [example] = re.findall(r"```python\n(.*?)```", (DOCS / "commands.md").read_text("utf-8"), re.S)
+    [example] = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S)
     exec(example, {})
     assert len(kgbuild.Graph().query("rules")) == 1
 

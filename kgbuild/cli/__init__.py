@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import typer
 
-from kgbuild.cli import asking, building, learning, reading
+from kgbuild.cli import asking, building, correcting, learning, reading
 from kgbuild.cli.screen import Messages, log
 from kgbuild.errors import KgbuildError
 from kgbuild.query import named_queries
@@ -25,6 +25,7 @@ app.command()(asking.ask)
 app.command()(reading.export)
 app.command()(reading.check)
 app.command()(reading.diff)
+app.command()(correcting.corrections)
 app.command()(building.extract)
 app.command()(learning.train)
 app.command()(learning.evaluate)

@@ -8,12 +8,13 @@ from kgbuild.view import Node, View, headline, iri, iris
 
 _KINDS = iris(
     "kg:Document kg:Sentence kg:Mention kg:Phrase kg:SubclassEvidence kg:Reference "
-    "kg:Abbreviation kg:Match"
+    "kg:Abbreviation kg:Match kg:Correction"
 )
 _PROPERTIES = iris(
     "kg:name kg:model kg:document kg:section kg:leadIn kg:sentence kg:start kg:end kg:text "
     "kg:term kg:type kg:sub kg:super kg:method kg:confidence kg:corpusLabel kg:modelLabel "
     "kg:page kg:provision kg:refersTo kg:through kg:standsFor kg:candidate "
+    "kg:correction kg:corrects kg:verdict kg:target kg:was kg:now "
     "kg:condition kg:exception kg:manner"  # Their wording stays, as kg:conditionText and so on.
 )
 

@@ -1,6 +1,6 @@
 """Documents to annotations: a model finds terms and links, a grammar the rules around them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from kgbuild.extract.draft import Reading
 from kgbuild.extract.english import English
 from kgbuild.extract.japanese import Japanese
 from kgbuild.extract.labelling import Labelling
+from kgbuild.extract.marks import marks_of, ties_of
 from kgbuild.extract.names import Definition, english_definitions, scoped
 from kgbuild.extract.references import references
 from kgbuild.extract.relations import MarkupGraph, tie_to_rules
@@ -36,14 +37,14 @@ class Grammar(Protocol):
     def read(self) -> Reading: ...
 
 
-class _Analysis(NamedTuple):
+class Analysis(NamedTuple):
     reading: Reading
     relations: list[Relation]
     tags: tuple[Tag, ...]
     definitions: list[Definition]
 
 
-def _grammar(
+def grammar_of(
     sentence: Sentence, markup: Markup, labelling: Labelling, ontology: Ontology
 ) -> Grammar:
     guesses = {
@@ -66,23 +67,36 @@ def _as_marked(marked: Term, parsed: Term | None) -> Term:
     return marked
 
 
-def _analyse(
-    sentence: Sentence, markup: Markup, labelling: Labelling, ontology: Ontology
-) -> _Analysis:
-    grammar = _grammar(sentence, markup, labelling, ontology)
+def analyse(
+    sentence: Sentence,
+    markup: Markup,
+    labelling: Labelling,
+    ontology: Ontology,
+    chosen: Collection[int] = (),
+) -> Analysis:
+    """`chosen` are the numbers of the corrections in which the user chose a span's type."""
+    grammar = grammar_of(sentence, markup, labelling, ontology)
+    linked = {end for link in markup.links if link.correction for end in (link.source, link.target)}
     terms: list[Term | None] = []
     tags: dict[Term, Tag] = {}
-    for mention in markup.mentions:
+    for index, mention in enumerate(markup.mentions):
         start, end = sentence.text.span(mention.start, mention.end)
         term = None if mention.label in labelling.words else grammar.term(start, end)
-        if mention.label not in labelling.words and (labelling.is_given or not labelling.classes):
-            term = _as_marked(Term(start, end, markup.text[mention.start : mention.end]), term)
+        is_chosen, is_wanted = mention.correction in chosen, mention.correction or index in linked
+        is_exact = labelling.is_given or not labelling.classes or is_chosen
+        if mention.label not in labelling.words and (is_exact or (is_wanted and not term)):
+            words = sentence.text[mention.start : mention.end]
+            if is_chosen and term and term.start < start:  # By itself, vehicles is still vehicle.
+                alone = grammar_of(Sentence(words, 0), Markup(words.plain), labelling, ontology)
+                term = alone.term(start, end)
+            term = _as_marked(Term(start, end, words.plain), term)
         terms.append(term)
-        if term:
+        if term and not (term in tags and tags[term].correction > mention.correction):
             # The type of a compound's part says little about the compound.
             is_part = term.start < start or end < term.end
             kind = labelling.classes.get(mention.label, mention.label)
-            tags[term] = Tag(term, kind, mention.confidence / (2 if is_part else 1), is_part)
+            confidence = mention.confidence / (2 if is_part else 1)
+            tags[term] = Tag(term, kind, confidence, is_part, mention.correction, is_chosen)
     tagged = {term.end for term in tags}
     for term in grammar.nouns():
         if term.end not in tagged and (kind := ontology.named(term.label)):
@@ -97,7 +111,7 @@ def _analyse(
         else english_definitions(sentence.text, grammar.nouns())
     )
     relations = list(graph.relations(sentence.text))
-    return _Analysis(reading, relations, tuple(tags.values()), list(definitions))
+    return Analysis(reading, relations, tuple(tags.values()), list(definitions))
 
 
 def annotate(
@@ -105,7 +119,7 @@ def annotate(
 ) -> tuple[Facts, ...]:
     """The facts of each sentence, given a model's markup of it."""
     pairs = zip(document.sentences, markups, strict=True)
-    analyses = [_analyse(sentence, markup, labelling, ontology) for sentence, markup in pairs]
+    analyses = [analyse(sentence, markup, labelling, ontology) for sentence, markup in pairs]
     nodes = join(document.sentences, [analysis.reading for analysis in analyses])
     facts, cited = [], references(document)
     for node, (reading, relations, tags, definitions) in zip(nodes, analyses, strict=True):
@@ -130,6 +144,8 @@ def annotate(
                 names=scoped(document, node.position, definitions),
                 provision=cited[node.position][0],
                 references=cited[node.position][1],
+                marks=marks_of(markups[node.position], text),
+                ties=ties_of(markups[node.position]),
             )
         )
     return tuple(facts)

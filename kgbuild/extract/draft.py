@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from kgbuild.annotation import Modality, Phrase, Quantity, Subclass, Term
+from kgbuild.annotation import Modality, Phrase, Quantity, Rule, Subclass, Term
 
 KindOf = Callable[[Term], tuple[str, str]]
 """A term's core class by the ontology, and by the model. Either may be empty."""
@@ -37,6 +38,10 @@ class Parts:
         parts = cls()
         getattr(parts, name).extend(terms)
         return parts
+
+    def rule(self, modality: Modality, action: Term) -> Rule:
+        values: dict[str, Any] = {n: tuple(dict.fromkeys(part)) for n, part in vars(self).items()}
+        return Rule(modality, action, **values)
 
     def __add__(self, other: "Parts") -> "Parts":
         return Parts(

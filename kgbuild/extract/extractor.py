@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgbuild import resources
-from kgbuild.annotation import GIVEN, Annotation
+from kgbuild.annotation import GIVEN, Annotation, Labels
 from kgbuild.document import Document, Sentence
 from kgbuild.errors import KgbuildError
 from kgbuild.extract import annotate
@@ -103,13 +103,14 @@ class Extractor:
     ) -> list[Annotation]:
         """For many short texts, which share their batches."""
         markups = iter(self.markup([s for d in documents for s in d.sentences], report))
-        scheme = self.pipeline.scheme
-        labelling = Labelling.fitting(self.model.types, self.model.links, scheme, self.ontology)
+        labels = self._labels(self.model.types, self.model.links)
+        labelling = Labelling.of(labels, self.ontology)
         return [
             Annotation(
                 d.text,
                 self.name,
                 annotate(d, [next(markups) for _ in d.sentences], labelling, self.ontology),
+                labels,
             )
             for d in documents
         ]
@@ -118,6 +119,11 @@ class Extractor:
         """With a user's own markup in place of the model's."""
         types = {mention.label for markup in markups for mention in markup.mentions}
         links = {link.label for markup in markups for link in markup.links}
-        labelling = Labelling.fitting(types, links, self.pipeline.scheme, self.ontology, True)
+        labels = self._labels(types, links)
+        labelling = Labelling.of(labels, self.ontology, is_given=True)
         facts = annotate(document, markups, labelling, self.ontology)
-        return Annotation(document.text, GIVEN, facts)
+        return Annotation(document.text, GIVEN, facts, labels)
+
+    def _labels(self, types: Iterable[str], links: Iterable[str]) -> Labels:
+        scheme = self.pipeline.scheme
+        return Labels(tuple(sorted(types)), tuple(sorted(links)), scheme.words, scheme.links)

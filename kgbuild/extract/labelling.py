@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from kgbuild.annotation import Labels
 from kgbuild.ontology import Ontology
 from kgbuild.pipeline import Scheme
 
@@ -33,6 +34,11 @@ class Labelling:
         known = sum(label in ontology.tagged or label in words for label in types)
         classes = ontology.tagged if 2 * known > len(types) else {}
         return cls(words, scheme.links, classes, is_given)
+
+    @classmethod
+    def of(cls, labels: Labels, ontology: Ontology, is_given: bool = False) -> "Labelling":
+        scheme = Scheme(labels.word_kinds, labels.link_kinds)
+        return cls.fitting(labels.types, labels.links, scheme, ontology, is_given)
 
     def kind_of(self, link: str) -> str | None:
         """A direct link that the pipeline does not know is a kind of relation of its own."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from kgbuild.annotation import Relation, Rule, Subclass, Term
+from kgbuild.annotation import Mark, Relation, Rule, Subclass, Term
 from kgbuild.extract.labelling import Labelling
 from kgbuild.markup import Link, Markup
 from kgbuild.text import Text
@@ -17,7 +17,7 @@ def _unique(terms: Sequence[Term]) -> tuple[Term, ...]:
     return tuple({term.label: term for term in terms}.values())
 
 
-def _same(a: Term, b: Term) -> bool:
+def overlap(a: Term | Mark, b: Term | Mark) -> bool:
     return a.start < b.end and b.start < a.end
 
 
@@ -43,11 +43,14 @@ class MarkupGraph:
         found = [term for link in self.links[index, label] for term in self.resolve(link.target)]
         return _unique([term for term in found if term != self.terms[index]])
 
+    def is_given(self, link: Link) -> bool:
+        return self.labelling.is_given or bool(link.correction)
+
     def subclasses(self) -> Iterator[Subclass]:
-        for link in self.markup.links if self.labelling.is_given else ():
+        for link in filter(self.is_given, self.markup.links):
             sub, parent = self.terms[link.source], self.terms[link.target]
             if sub and parent and self.labelling.kind_of(link.label) == "subclass":
-                yield Subclass(sub, parent, "annotation")
+                yield Subclass(sub, parent, "correction" if link.correction else "annotation")
 
     def relations(self, text: Text) -> Iterator[Relation]:
         for index, mention in enumerate(self.markup.mentions):
@@ -64,19 +67,22 @@ class MarkupGraph:
                 span = (
                     (action.start, action.end) if action else text.span(mention.start, mention.end)
                 )
-                yield Relation(kind, *span, domain, range_, action, confidence=confidence)
+                numbers = [link.correction for link in links] + [mention.correction] * (not action)
+                relation = Relation(kind, *span, domain, range_, action, confidence=confidence)
+                yield replace(relation, correction=max(numbers))
         for link in self.markup.links:
             kind = self.labelling.kind_of(link.label)
             if kind == "subclass":
                 # A model's are wrong too often for rules to be inherited along them.
-                kind = None if self.labelling.is_given else "related"
+                kind = None if self.is_given(link) else "related"
             domain, range_ = _unique(self.resolve(link.source)), _unique(self.resolve(link.target))
             if kind and domain and range_ and domain[0].label != range_[0].label:
                 start, end = (
                     min(t.start for t in domain + range_),
                     max(t.end for t in domain + range_),
                 )
-                yield Relation(kind, start, end, domain, range_, confidence=link.confidence)
+                relation = Relation(kind, start, end, domain, range_, confidence=link.confidence)
+                yield replace(relation, correction=link.correction)
 
 
 def _with_adjuncts(relations: list[Relation]) -> list[Relation]:
@@ -100,7 +106,7 @@ def _in_rules(relation: Relation, rules: Sequence[Rule]) -> Iterator[Relation]:
         (
             name
             for name in ("domain", "range")
-            if any(_same(term, rule.action) for term in getattr(relation, name) for rule in rules)
+            if any(overlap(term, rule.action) for term in getattr(relation, name) for rule in rules)
         ),
         None,
     )
@@ -109,8 +115,8 @@ def _in_rules(relation: Relation, rules: Sequence[Rule]) -> Iterator[Relation]:
         return
     rest = getattr(relation, side)
     for position, rule in enumerate(rules):
-        if any(_same(term, rule.action) for term in getattr(relation, side)):
-            rest = tuple(term for term in rest if not _same(term, rule.action))
+        if any(overlap(term, rule.action) for term in getattr(relation, side)):
+            rest = tuple(term for term in rest if not overlap(term, rule.action))
             yield replace(relation, rule=position, **{side: (rule.action,)})
     if rest:
         yield replace(relation, **{side: rest})
@@ -121,13 +127,13 @@ def tie_to_rules(relations: list[Relation], rules: Sequence[Rule]) -> tuple[Rela
     acts = [r for r in found if r.action]
     relations = [part for r in found if not r.action for part in _in_rules(r, rules)]
     relations += [
-        r for r in acts if not any(_same(r.action or rule.action, rule.action) for rule in rules)
+        r for r in acts if not any(overlap(r.action or rule.action, rule.action) for rule in rules)
     ]
     # The rule knows its subject across clauses and lists, where the model sees one sentence.
     for position, rule in enumerate(rules):
         action = rule.action
         act = Relation("act", action.start, action.end)
-        act = next((r for r in acts if r.action and _same(r.action, action)), act)
+        act = next((r for r in acts if r.action and overlap(r.action, action)), act)
         relations.append(
             replace(
                 act,
@@ -142,7 +148,7 @@ def tie_to_rules(relations: list[Relation], rules: Sequence[Rule]) -> tuple[Rela
         located = [
             t for r in relations if r.kind == "location" and r.rule == position for t in r.range
         ]
-        if places := tuple(p for p in rule.places if not any(_same(p, t) for t in located)):
+        if places := tuple(p for p in rule.places if not any(overlap(p, t) for t in located)):
             relations.append(
                 Relation("location", action.start, action.end, (action,), places, rule=position)
             )

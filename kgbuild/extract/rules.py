@@ -221,6 +221,5 @@ def rules_of(node: Node, nodes: list[Node]) -> tuple[Rule, ...]:
         if draft.modality and not is_empty:
             for parts in _variants(draft):
                 parts.quantities += _quantities(draft.action, parts, known)
-                values = {name: tuple(dict.fromkeys(part)) for name, part in vars(parts).items()}
-                rules.append(Rule(draft.modality, draft.action, **values))
+                rules.append(parts.rule(draft.modality, draft.action))
     return tuple(dict.fromkeys(rules))

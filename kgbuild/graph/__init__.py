@@ -7,6 +7,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 from rdflib import OWL, RDF
 
 from kgbuild.annotation import Annotation
+from kgbuild.graph.corrections import merges
 from kgbuild.graph.facts import DocumentGraph
 from kgbuild.graph.iris import Iris
 from kgbuild.graph.matches import matches
@@ -53,7 +54,7 @@ def _link(edge: Edge, terms: Terms) -> Iterator[Quad]:
         a("kg:SubclassEvidence"),
         sub=sub,
         super=parent,
-        method=edge.method,
+        method="user" if edge.method == "correction" else edge.method,
         sentence=NamedNode(edge.sentence),
         confidence=edge.confidence,
     )
@@ -77,6 +78,7 @@ def _classes(terms: Terms) -> Iterator[Quad]:
     for edge in taxonomy.edges:
         yield from _link(edge, terms)
     yield from matches(terms, taxonomy)
+    yield from merges(terms)
 
 
 def triples(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Reference, Relation, Rule, Term
+from kgbuild.graph.corrections import correction_triples, origin
 from kgbuild.graph.nodes import Value, a, describe, name, text
 from kgbuild.graph.parts import Parts
 from kgbuild.graph.terms import Terms, occurrences
@@ -67,6 +68,9 @@ class DocumentGraph:
             )
             yield from self.mentions(facts)
             yield from self.abbreviations(facts)
+            for correction in facts.corrections:
+                node = self.node("correction", facts.start, correction.number)
+                yield from correction_triples(node, correction, sentence, self.annotation.text)
             for reference in facts.references:
                 yield from self.reference(reference)
             for quantity in facts.quantities:
@@ -80,12 +84,15 @@ class DocumentGraph:
 
     def mentions(self, facts: Facts) -> Iterator[Quad]:
         confidences = {tag.term: tag.confidence for tag in facts.tags}
+        corrections = {tag.term: tag.correction for tag in facts.tags}
         for term in dict.fromkeys(occurrences(facts)):
             iri = self.term(term)
             node = self.node(
                 "mention", term.start, term.end, digest(self.iris.local(iri.value))[:4]
             )
             yield from describe(node, a("kg:Mention"), term=iri, confidence=confidences.get(term))
+            if number := corrections.get(term):
+                yield from describe(node, *origin(number))
             yield from self.located(node, term)
 
     def abbreviations(self, facts: Facts) -> Iterator[Quad]:
@@ -136,12 +143,12 @@ class DocumentGraph:
             *self.each("kg:object", rule.objects),
             *self.each("kg:place", rule.places),
             *(("kg:quantity", self.quantity_node(quantity)) for quantity in rule.quantities),
+            *origin(rule.correction, "grammar"),
             modality=rule.modality,
             action=self.term(rule.action),
             objectText=_joined(map(self.label, rule.objects)),
             placeText=_joined(map(self.label, rule.places)),
             sentence=sentence,
-            method="grammar",
         )
         # 酒を飲んで narrows what a prohibition covers, but 直ちに is part of what a duty asks.
         manners = rule.manners if rule.modality in _ASKS_FOR_IT else ()
@@ -179,10 +186,10 @@ class DocumentGraph:
             ("rdfs:label", text(self.label(action), facts.language) if action else label),
             *self.each("kg:TIME", relation.times),
             *self.each("kg:TOOL", relation.tools),
+            *origin(relation.correction, "grammar" if relation.confidence is None else "model"),
             verb=self.term(action) if action else None,
             inRule=None if rule is None else self.node("rule", facts.start, rule),
             modality=None if rule is None else facts.rules[rule].modality,
-            method="grammar" if relation.confidence is None else "model",
             confidence=relation.confidence,
         )
         yield from self.located(node, relation)

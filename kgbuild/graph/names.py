@@ -1,8 +1,9 @@
 """A user's word on names: which are the same, which are different, and which class one is."""
 
 import tomllib
+from collections.abc import Sequence
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -22,11 +23,22 @@ class _File(Struct, forbid_unknown_fields=True):
     classes: dict[_Name, str] = {}
 
 
+class Merge(Struct, frozen=True, tag=True):
+    """A correction: two names are one term, with the first one's label, or are two."""
+
+    number: int
+    verdict: Literal["merge", "separate"]
+    names: tuple[str, str]
+
+
 class Names:
     """Gives each label a key, the end of its IRI, which the labels of one term share."""
 
-    def __init__(self, file: _File) -> None:
+    def __init__(self, file: _File, merges: Sequence[Merge] = ()) -> None:
+        for merge in merges:
+            file = Names(file)._after(merge, file.classes)
         pairs = [pair for group in file.different for pair in combinations(map(plain, group), 2)]
+        self._pairs, self.merges = pairs, merges
         self._split = {b.lower() for a, b in pairs if local_name(a) == local_name(b)}
         """Spellings that the dictionary would join with another."""
         self._same: dict[str, str] = {}
@@ -46,9 +58,9 @@ class Names:
         self.classes = {self.key(plain(name)): iri for name, iri in file.classes.items()}
 
     @classmethod
-    def parse(cls, source: str, text: str) -> "Names":
+    def parse(cls, source: str, text: str, merges: Sequence[Merge] = ()) -> "Names":
         try:
-            return cls(msgspec.convert(tomllib.loads(text), _File))
+            return cls(msgspec.convert(tomllib.loads(text), _File), merges)
         except ValueError as error:
             raise KgbuildError(f"{source}: {error}. See docs/names.md for the format.") from error
 
@@ -58,6 +70,23 @@ class Names:
                 f"{source}: the ontology has no class {', '.join(unknown)}. Give --names a file "
                 "with each class's whole IRI, as `kgbuild query matches` shows it."
             )
+
+    def _after(self, merge: Merge, classes: dict[str, str]) -> _File:
+        """The file as a correction leaves it: the later word outranks the earlier."""
+        one, other = map(plain, merge.names)
+        groups, pairs = dict(self.aliases), self._pairs
+        if merge.verdict == "merge":
+            keys = {self.key(one), self.key(other)}
+            pairs = [pair for pair in pairs if set(map(self.key, pair)) != keys]
+            joined = [*groups.pop(self.key(one), [one]), *groups.pop(self.key(other), [other])]
+            groups[one] = list(dict.fromkeys(joined))
+        else:
+            pairs = [*pairs, (one, other)]
+            # Two spellings of one word part by their letters alone.
+            spelling = str.lower if local_name(one) == local_name(other) else self._spelling
+            group = groups.get(self.key(one), [])
+            groups[self.key(one)] = [name for name in group if spelling(name) != spelling(other)]
+        return _File([g for g in groups.values() if len(g) > 1], [*map(list, pairs)], classes)
 
     def _spelling(self, label: str) -> str:
         name = local_name(label)

@@ -43,6 +43,8 @@ def _by_head(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
 
 def sure_type(concept: Concept) -> tuple[str, float]:
     """The type that a term's mentions settle on, or none, with its confidence."""
+    if concept.chosen:
+        return ("", 0) if concept.chosen[1] == UNLISTED else (concept.chosen[1], 1)
     votes = Counter[str]()
     for name, confidence in concept.types:
         votes[name] += round(1000 * confidence)
@@ -68,9 +70,22 @@ def _by_own_label(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
         yield Edge(iri, terms.iris.type(name), "model", concept.sentence, confidence)
 
 
+def _by_correction(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    """The type that the user chose replaces all that the term's look and the model suggest."""
+    name, _ = sure_type(concept)
+    yield from (e for e in _by_name(terms, iri, concept) if e.super == name or e.method == "user")
+    if name in terms.ontology.classes:
+        yield Edge(iri, name, "correction", concept.sentence)
+    elif name and "://" not in name:
+        yield Edge(iri, terms.iris.type(name), "correction", concept.sentence)
+
+
 def proposals(terms: Terms) -> Iterator[Edge]:
     yield from terms.edges
     for iri, concept in terms.concepts.items():
+        if concept.chosen:
+            yield from _by_correction(terms, iri, concept)
+            continue
         yield from _by_own_label(terms, iri, concept)
         if named := list(dict.fromkeys(_by_name(terms, iri, concept))):
             yield from named

@@ -10,7 +10,16 @@ from kgbuild.graph.terms import Edge, Terms
 
 SAME = ("user", "label")
 """The methods whose links are equivalences."""
-_PRECEDENCE = ("annotation", "user", "label", "definition", "example", "head", "model")
+_PRECEDENCE = (
+    "annotation",
+    "user",
+    "label",
+    "correction",
+    "definition",
+    "example",
+    "head",
+    "model",
+)
 
 
 class Taxonomy:

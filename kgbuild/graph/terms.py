@@ -61,6 +61,8 @@ class Concept:
     spellings: Counter[str] = field(default_factory=Counter)
     abbreviations: set[str] = field(default_factory=set)
     types: list[tuple[str, float]] = field(default_factory=list)
+    chosen: tuple[int, str] | None = None
+    """The user's last choice of its type: the correction's number, and the type."""
     of: set[str] = field(default_factory=set)
     is_attested: bool = False
     """Whether more than the grammar takes it for one term: the model, a rule or a definition."""
@@ -158,6 +160,8 @@ class Terms:
             for tag in facts.tags:
                 concept = self.concepts[self.of(tag.term, document)]
                 concept.types.append((tag.type, tag.confidence or 0))
+                if tag.is_chosen:
+                    concept.chosen = max(concept.chosen or (0, ""), (tag.correction, tag.type))
             for link in facts.subclasses:
                 sub, parent = self.of(link.sub, document), self.of(link.super, document)
                 self.edges[Edge(sub, parent, link.basis, sentence)] = None

@@ -77,6 +77,11 @@ class Ontology:
     def labels(self, name: str) -> list[str]:
         return sorted(map(str, self.graph.objects(rdflib.URIRef(name), RDFS.label | SKOS.altLabel)))
 
+    def names(self, name: str) -> dict[str, str]:
+        """A class's main label in each language."""
+        labels = self.graph.objects(rdflib.URIRef(name), RDFS.label)
+        return {getattr(label, "language", None) or "": str(label) for label in labels}
+
     def is_called(self, name: str, label: str) -> bool:
         """Whether a label is a class's main one, and no synonym."""
         return label in map(str, self.graph.objects(rdflib.URIRef(name), RDFS.label))

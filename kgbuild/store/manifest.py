@@ -36,10 +36,15 @@ class Manifest(Struct):
     names: str = ""
     """The file in `objects/` with the user's aliases and separations."""
     base: str = BASE
+    corrections: str = ""
+    """The file in `objects/` with every correction that the user has made."""
+    merges: str = ""
+    """The file in `objects/` with those of them that merge or separate names."""
 
     def objects(self) -> set[str]:
         annotations = (entry.annotation for entry in self.documents.values())
-        return {*annotations, *self.ontologies.values(), self.backbone, self.names}
+        users = (self.backbone, self.names, self.corrections, self.merges)
+        return {*annotations, *self.ontologies.values(), *users}
 
 
 class _Version(Struct):

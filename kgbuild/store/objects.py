@@ -12,7 +12,7 @@ from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
 from kgbuild.graph import triples
-from kgbuild.graph.names import Names
+from kgbuild.graph.names import Merge, Names
 from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.store.manifest import Entry, Manifest
 
@@ -41,7 +41,7 @@ class Objects:
                 file.write(text.encode())
         return name
 
-    def _read(self, name: str, original: str, remedy: str) -> str:
+    def read(self, name: str, original: str, remedy: str) -> str:
         text = name and self.intact(name)
         if name and not text:
             raise KgbuildError(
@@ -50,21 +50,25 @@ class Objects:
         return text
 
     def annotation(self, document: str, entry: Entry) -> Annotation:
-        text = self._read(entry.annotation, document, "Build that document again, or remove it")
+        text = self.read(entry.annotation, document, "Build that document again, or remove it")
         return msgspec.json.decode(text, type=Annotation)
 
     def ontology(self, manifest: Manifest) -> Ontology:
         sources = tuple(
-            (name, self._read(kept, name, "Build any document again"))
+            (name, self.read(kept, name, "Build any document again"))
             for name, kept in sorted(manifest.ontologies.items())
         )
         return load_ontology(
-            sources, self._read(manifest.backbone, "your ontology", "Give --ontology again")
+            sources, self.read(manifest.backbone, "your ontology", "Give --ontology again")
         )
 
     def names(self, manifest: Manifest) -> Names:
-        text = self._read(manifest.names, "your names", "Give --names again")
-        return Names.parse(manifest.names, text)
+        text = self.read(manifest.names, "your names", "Give --names again")
+        return Names.parse(manifest.names, text, self.merges(manifest))
+
+    def merges(self, manifest: Manifest) -> list[Merge]:
+        text = self.read(manifest.merges, "your merges", "Build any document again")
+        return msgspec.json.decode(text or "[]", type=list[Merge])
 
     def triples(self, manifest: Manifest) -> Iterator[Quad]:
         """The graph of the state that a manifest names."""

@@ -107,6 +107,12 @@ class Writer:
         kept = self.objects.keep(msgspec.json.encode(annotation).decode(), ".json")
         self.journal.add(name, self._enter(name, path, kept, fingerprint))
 
+    def amend(self, name: str, annotation: Annotation) -> None:
+        """Replaces a document's annotation with a corrected one."""
+        kept = self.objects.keep(msgspec.json.encode(annotation).decode(), ".json")
+        entry = self.manifest.documents[name]
+        self.manifest.documents[name] = msgspec.structs.replace(entry, annotation=kept)
+
     def remove(self, path: Path) -> None:
         """By where the file or folder lies, or failing that by the document's name."""
         names = self.inside(path).keys() or {path.as_posix()} & self.manifest.documents.keys()

@@ -26,7 +26,7 @@ def written(table, name):
 def test_every_named_query_has_rows(sample, name):
     table = sample.query(name)
     # The sample gives these nothing to list; their own tests do.
-    assert len(table) > 0 or name in ("abbreviations", "matches", "references")
+    assert len(table) > 0 or name in ("abbreviations", "corrections", "matches", "references")
     assert set(COLUMNS.get(name, "").split()) <= set(table.columns)
 
 

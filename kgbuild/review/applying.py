@@ -1,0 +1,99 @@
+"""Finds each correction's sentences in a document, and corrects its stored annotation."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kgbuild.annotation import Annotation, Correction
+from kgbuild.document import Document, Sentence
+from kgbuild.errors import KgbuildError
+from kgbuild.extract.correcting import corrected
+from kgbuild.extract.marks import in_document
+from kgbuild.ontology import Ontology
+from kgbuild.read import READERS, parse, suffix_of
+from kgbuild.review.items import lead_ins
+from kgbuild.store.corrections import Record, read_log, write_log
+from kgbuild.store.manifest import Manifest
+from kgbuild.store.objects import Objects
+from kgbuild.store.writer import Writer
+from kgbuild.text import Text
+
+log = logging.getLogger(__name__)
+
+_parse = lru_cache(maxsize=4)(parse)
+
+
+def outdated(name: str) -> KgbuildError:
+    return KgbuildError(
+        f"{name} was built by another version of kgbuild. Build it again to correct it."
+    )
+
+
+def document_of(name: str, annotation: Annotation) -> Document:
+    """The sentences that the annotation was made from."""
+    text, spans = annotation.text, [(f.start, f.end) for f in annotation.sentences]
+    if suffix_of(Path(name)) in READERS:
+        document = _parse(text, name)
+    else:  # A corpus, whose sentences were never split.
+        parts = (Text.of(text[start:end], start) for start, end in spans)
+        document = Document(name, text, tuple(Sentence(t, n) for n, t in enumerate(parts)))
+    if spans != [s.text.span() for s in document.sentences] or (spans and not annotation.labels):
+        raise outdated(name)
+    return document
+
+
+def context(document: Document, annotation: Annotation, position: int) -> tuple[str, ...]:
+    positions = lead_ins(annotation.sentences, position)
+    return tuple(document.sentences[lead].text.plain for lead in positions)
+
+
+def ontology_of(objects: Objects, manifest: Manifest, name: str) -> Ontology:
+    """The one that a document was read with: its pipeline's, without the user's backbone."""
+    own = {key: manifest.ontologies[key] for key in manifest.documents[name].ontologies}
+    return objects.ontology(replace(manifest, ontologies=own, backbone=""))
+
+
+def apply(writer: Writer, name: str, annotation: Annotation, records: Sequence[Record]) -> set[int]:
+    """Makes a document agree with the log. Returns the numbers of its orphans."""
+    entry, document = writer.manifest.documents[name], document_of(name, annotation)
+    positions = defaultdict(list)
+    for position, sentence in enumerate(document.sentences):
+        positions[sentence.text.plain].append(position)
+    placed: list[tuple[Correction, ...]] = [() for _ in document.sentences]
+    orphans = set()
+    for record in records:
+        change = record.change
+        if isinstance(change, Correction) and not record.is_undone and record.is_about(name, entry):
+            orphans.add(change.number)
+            for at in positions[record.sentence]:
+                if change.kind != "rule" or record.lead_ins == context(document, annotation, at):
+                    marks = (
+                        in_document(mark, document.sentences[at].text) for mark in change.marks
+                    )
+                    placed[at] += (replace(change, marks=tuple(marks)),)
+                    orphans.discard(change.number)
+    if placed != [facts.corrections for facts in annotation.sentences]:
+        ontology = ontology_of(writer.objects, writer.manifest, name)
+        writer.amend(name, corrected(document, annotation, placed, ontology))
+    return orphans
+
+
+def apply_corrections(writer: Writer, names: Iterable[str]) -> None:
+    """For the documents that a build has read or kept."""
+    records = read_log(writer.objects, writer.manifest)
+    write_log(writer.objects, writer.manifest, records)  # Mends the merges, if they are damaged.
+    for name in names:
+        entry = writer.manifest.documents[name]
+        if not any(not record.is_undone and record.is_about(name, entry) for record in records):
+            continue
+        if orphans := apply(writer, name, writer.objects.annotation(name, entry), records):
+            log.warning(
+                "%s no longer has the sentences of %d of your corrections. They are kept: "
+                "see `kgbuild corrections --orphans`.",
+                name,
+                len(orphans),
+            )
