@@ -82,14 +82,12 @@ class Extractor:
         self, sentences: Sequence[Sentence], report: Callable[[float], None]
     ) -> list[Markup]:
         """Batches depend on these sentences alone, so the result does too."""
-        texts = sorted(dict.fromkeys(s.text.plain for s in sentences), key=len)
+        texts = list(dict.fromkeys(sentence.text.plain for sentence in sentences))
         found: dict[str, Markup] = {}
-        done, total = 0, sum(map(len, texts))
-        for start in range(0, len(texts), _STEP):
-            step = texts[start : start + _STEP]
-            found.update(zip(step, self.model.predict(step), strict=True))
-            done += sum(map(len, step))
-            report(done / total)
+        for markup in self.model.stream(texts):
+            found[markup.text] = markup
+            if len(found) % _STEP == 0:
+                report(len(found) / len(texts))
         return [found[sentence.text.plain] for sentence in sentences]
 
     def annotate(self, document: Document, report: Callable[[float], None]) -> Annotation:

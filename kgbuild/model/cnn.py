@@ -12,9 +12,10 @@ REACH = 20
 class WordVectors(Encoder):
     """An encoder's table of embeddings alone, with no context."""
 
-    def states(self, pieces: Tensor, present: Tensor) -> Tensor:
-        vectors = self.network.get_input_embeddings()(pieces)
-        return nn.functional.layer_norm(vectors, vectors.shape[-1:])
+    hides = False
+
+    def states(self, vectors: Tensor, present: Tensor) -> Tensor:
+        return nn.functional.layer_norm(vectors, [self.size])
 
 
 class Convolution(nn.Module):
@@ -33,7 +34,7 @@ class Convolution(nn.Module):
         place = torch.arange(words.size(1), device=words.device)
         distance = ((place - last).clamp(min=0) + (place - first).clamp(max=0)).clamp(-REACH, REACH)
         features = self.filters(self.drop(words).transpose(1, 2)).transpose(1, 2)
-        features = features.masked_fill(~words.any(-1, keepdim=True), -torch.inf)
+        features = features.masked_fill(words.abs().amax(-1, keepdim=True) == 0, -torch.inf)
         # Each filter starts by looking near the mention.
         located = (
             features[:, None] + 8 * self.distance(distance + REACH) - distance.abs()[..., None]

@@ -12,19 +12,11 @@ from kgbuild.errors import KgbuildError
 from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.model import lexicon
-from kgbuild.model.inputs import (
-    DEVICE,
-    Batch,
-    Row,
-    Window,
-    hide,
-    pad,
-    pad_numbers,
-    pad_spans,
-    windows,
-)
+from kgbuild.model.description import Description
+from kgbuild.model.inputs import DEVICE, Batch, hide, pad, pad_numbers, tensor
 from kgbuild.model.lexicon import Span
-from kgbuild.model.part import Description, Part
+from kgbuild.model.part import Part
+from kgbuild.model.windows import Row, Window, padded_spans, windows
 
 HIDDEN_TYPES = 0.25
 """Hiding some types keeps the linker from leaning on a tagger that errs."""
@@ -71,7 +63,9 @@ def example(part: Part, sentence: Markup, window: Window) -> Example:
     labels = _labels(sentence, window)
     # A sentence must not find its own answers in the lexicon: new text never does.
     own = lexicon.count([(window.words, labels)], part.width)
-    others = {key: part.lexicon[key] - own[key] for key in own if key in part.lexicon}
+    others = {
+        key: lexicon.feature(part.lexicon[key] - own[key]) for key in own if key in part.lexicon
+    }
     boundaries = torch.zeros(len(window.words), part.width)
     for first, last in labels:
         if last - first < part.width:
@@ -94,12 +88,12 @@ def example(part: Part, sentence: Markup, window: Window) -> Example:
 
 def loss(part: Part, examples: Sequence[Example]) -> Tensor:
     examples = sorted(examples, key=lambda example: -len(example.boundaries))
-    batch = Batch([example.row for example in examples])
+    batch = Batch.of([example.row for example in examples])
     words = part.words(batch)
     total = torch.zeros((), device=DEVICE)
     if part.settings.tags:
         total += part.finder.loss(words, batch, pad((e.boundaries for e in examples), 0))
-    spans = pad_spans(example.spans for example in examples)
+    spans = tensor(padded_spans(example.spans for example in examples))
     if (present := spans[..., 0] >= 0).any():
         types = pad_numbers((example.types for example in examples), -1)
         mentions = part.mentions(words, spans)

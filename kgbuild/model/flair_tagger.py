@@ -18,7 +18,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from kgbuild.model import encoder
-from kgbuild.model.inputs import DEVICE, WORD_LENGTH, Batch, pad, pad_numbers
+from kgbuild.model.inputs import DEVICE, Batch, pad, pad_numbers
+from kgbuild.model.windows import WORD_LENGTH
 from kgbuild.pipeline import Settings
 
 logging.getLogger("flair").setLevel(logging.ERROR)  # It logs to standard output.

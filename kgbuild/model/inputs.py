@@ -1,19 +1,14 @@
-"""Turns sentences into windows of words, and windows into padded tensors."""
+"""A network's inputs as tensors, on the device that torch runs on."""
 
-import zlib
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from kgbuild.language.words import Word, split_words
-from kgbuild.markup import Mention
-from kgbuild.model import lexicon
-from kgbuild.model.lexicon import Lexicon, Span
+from kgbuild.model.arrays import Array, padded
+from kgbuild.model.windows import Row, Window
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _HAS_BFLOAT16 = (
@@ -23,70 +18,30 @@ _HAS_BFLOAT16 = (
 )
 FAST_TYPE = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
 """Where bfloat16 is emulated it is the slower one."""
-WINDOW = 128
-"""Words per encoder pass: few training sentences are longer."""
-WORD_LENGTH = 24
-"""How much of one word an encoder sees."""
-PIECES = 500
-"""What an encoder can take. A word has at most one piece for each character, and one before."""
-TAGS = 512
 
 
-@dataclass(frozen=True)
-class Window:
-    words: tuple[Word, ...]
+class Batch(NamedTuple):
+    """Windows, the longest first."""
 
-    def locate(self, mentions: Sequence[Mention]) -> dict[Span, int]:
-        """The words that each mention starting in this window covers, and the mention's index."""
-        starts, ends = [word.start for word in self.words], [word.end for word in self.words]
-        spans = {
-            (bisect_right(ends, mention.start), bisect_left(starts, mention.end) - 1): index
-            for index, mention in enumerate(mentions)
-            if starts[0] <= mention.start < ends[-1]
-        }
-        return {(first, last): spans[first, last] for first, last in sorted(spans) if first <= last}
-
-
-def windows(text: str) -> Iterator[Window]:
-    """Covers the whole text, cutting a long one after a comma where there is one."""
-    words = split_words(text)
-    start = 0
-    while start < len(words):
-        end, pieces, comma = start, 0, 0
-        for word in words[start : start + WINDOW]:
-            if (pieces := pieces + 1 + min(len(word.text), WORD_LENGTH)) > PIECES:
-                break
-            end += 1
-            if word.text in "、," and end - start > WINDOW // 2:
-                comma = end
-        if end < len(words):
-            end = comma or end
-        yield Window(tuple(words[start:end]))
-        start = end
-
-
-class Row(NamedTuple):
-    window: Window
-    tags: Tensor  # word × 2: part of speech and inflection
-    known: Tensor  # word × width: the lexicon's feature of each span, -1 past the last word
+    tags: Tensor
+    known: Tensor
+    windows: Sequence[Window] = ()
+    vectors: Tensor | None = None
+    """Those of the pieces. In training the encoder looks them up, since it hides some."""
+    owners: Tensor | None = None
 
     @classmethod
-    def of(cls, window: Window, known: Lexicon, width: int) -> "Row":
-        tags = [[zlib.crc32(tag.encode()) % TAGS for tag in (w.pos, w.form)] for w in window.words]
-        features = [[-1] * width for _ in window.words]
-        for (first, last), key in lexicon.span_keys(window.words, width):
-            features[first][last - first] = lexicon.feature(known[key]) if key in known else 0
-        return cls(window, torch.tensor(tags), torch.tensor(features))
+    def of(cls, rows: Sequence[Row]) -> "Batch":
+        arrays = Row.stack(rows)
+        return cls(tensor(arrays["tags"]), tensor(arrays["known"]), [row.window for row in rows])
+
+    @property
+    def present(self) -> Tensor:
+        return self.known[..., 0] >= 0
 
 
-class Batch:
-    """Rows, the longest first."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.windows = [row.window for row in rows]
-        self.tags = pad((row.tags for row in rows), 0)
-        self.known = pad((row.known for row in rows), -1)
-        self.present = self.known[..., 0] >= 0
+def tensor(array: Array) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE)
 
 
 def pad(rows: Iterable[Tensor], value: int) -> Tensor:
@@ -94,12 +49,7 @@ def pad(rows: Iterable[Tensor], value: int) -> Tensor:
 
 
 def pad_numbers(rows: Iterable[Iterable[int]], value: int) -> Tensor:
-    return pad((torch.tensor(list(row), dtype=torch.long) for row in rows), value)
-
-
-def pad_spans(rows: Iterable[Iterable[Span]]) -> Tensor:
-    """window × mention × (first, last), with -1 for padding."""
-    return pad((torch.tensor(list(row), dtype=torch.long).view(-1, 2) for row in rows), -1)
+    return tensor(padded(map(list, rows), value))
 
 
 def hide(values: Tensor, share: float, blank: int) -> Tensor:

@@ -6,8 +6,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits, gelu
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from kgbuild.model.encoder import Encoder
-from kgbuild.model.inputs import TAGS, Batch
+from kgbuild.model.inputs import Batch
 from kgbuild.model.lexicon import FEATURES
+from kgbuild.model.windows import TAGS
 
 SIZE = 384
 
@@ -58,7 +59,7 @@ class Spans(nn.Module):
         first, last = spans.clamp(min=0).unbind(-1)
         start, inner, end = self.project(words).float().chunk(3, -1)
         total = inner.cumsum(1)
-        row = torch.arange(len(words), device=words.device)[:, None]
+        row = torch.arange(words.size(0), device=words.device)[:, None]
         mean = (total[row, last] - (total - inner)[row, first]) / (last - first + 1)[..., None]
         return start[row, first] + mean + end[row, last]
 
@@ -75,8 +76,9 @@ class SpanFinder(nn.Module):
 
     def _logits(self, words: Tensor, batch: Batch) -> Tensor:
         rows, length, width = batch.known.shape
-        first = torch.arange(length, device=words.device).repeat_interleave(width)
-        last = first + torch.arange(width, device=words.device).repeat(length)
+        places = torch.arange(length * width, device=words.device)
+        first = places // width
+        last = first + places % width
         spans = self.spans(words, torch.stack([first, last.clamp(max=length - 1)], -1)[None])
         spans = spans.view(rows, length, width, -1) + self.width.weight
         return self.is_mention(gelu(spans + self.known(batch.known.clamp(min=0)))).squeeze(-1)

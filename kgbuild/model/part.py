@@ -5,41 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+import torch
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from kgbuild.files import replacing
 from kgbuild.model import weights
 from kgbuild.model.cnn import Convolution, WordVectors
+from kgbuild.model.description import Description
 from kgbuild.model.encoder import Encoder, FixedEncoder
 from kgbuild.model.folder import files_of
-from kgbuild.model.inputs import DEVICE
+from kgbuild.model.inputs import DEVICE, Batch
 from kgbuild.model.layers import SIZE, SpanFinder, Spans, Words
 from kgbuild.model.linker import Linker
 from kgbuild.model.weights import Weights
-from kgbuild.pipeline import Settings
-
-
-class Description(Struct):
-    """All of a part but its weights."""
-
-    settings: Settings
-    types: list[str]
-    links: list[str]
-    width: int
-    """The longest mention, in words."""
-    lexicon: dict[str, dict[str, int]]
-    seen: list[str]
-    """A digest of each training sentence, so that a score on one of them can say so."""
-    run: str
-    """A digest of all that training was given."""
-    alphabet: str = ""
-
-    @classmethod
-    def load(cls, stem: Path) -> "Description":
-        return msgspec.json.decode(files_of(stem)[0].read_bytes(), type=cls)
+from kgbuild.model.windows import TAGS
 
 
 def _layers(description: Description) -> tuple[Any, Any, nn.Module]:
@@ -48,7 +29,7 @@ def _layers(description: Description) -> tuple[Any, Any, nn.Module]:
     if settings.kind == "cnn":
         vectors = WordVectors(settings.changed({"layers": 1, "encoder_rate": 0}))
         return vectors, None, Convolution(vectors.size)
-    if settings.kind.startswith("flair"):
+    if description.is_flair:
         from kgbuild.model import flair_tagger as flair  # Flair takes seconds to import.
 
         words = (
@@ -75,6 +56,37 @@ class Part(nn.Module):
         if self.settings.links:
             self.linker = Linker(len(self.types), len(self.links), self.settings.kind != "cnn")
         self.to(DEVICE)
+
+    def read(self, **batch: Any) -> tuple[Tensor, ...]:
+        """The words' vectors and, if this part tags, the odds that each span is a mention."""
+        words = self.words(Batch(**batch))
+        return (words, self.finder(words, Batch(**batch))) if self.settings.tags else (words,)
+
+    def describe(self, words: Tensor, spans: Tensor) -> tuple[Tensor, ...]:
+        """The mentions' vectors and, if this part tags, the logits of their types."""
+        mentions = self.mentions(words, spans)
+        return (mentions, self.typer(mentions)) if self.settings.tags else (mentions,)
+
+    def link(self, mentions: Tensor, spans: Tensor, types: Tensor) -> tuple[Tensor]:
+        return (self.linker(mentions, spans, types)[-1].softmax(-1),)
+
+    def examples(self, rows: int, length: int) -> dict[str, dict[str, Tensor]]:
+        """Inputs for each stage, with padding in all rows but the first."""
+        encoder = next(module for module in self.modules() if isinstance(module, Encoder))
+        places = torch.arange(length).where(
+            torch.arange(length) < length - torch.arange(rows)[:, None], -1
+        )
+        owners = places.where(places >= 0, -2).repeat(1, 2).sort(descending=True).values
+        read = {
+            "tags": torch.randint(TAGS, (rows, length, 2)),
+            "known": places.clamp(max=0)[..., None].repeat(1, 1, self.width),
+            "vectors": encoder.network.get_input_embeddings()(owners + 2),
+            "owners": owners,
+        }
+        words, spans = self.read(**read)[0], places[:, 1:, None].repeat(1, 1, 2)
+        stages = {"read": read, "describe": {"words": words, "spans": spans}}
+        link = {"mentions": self.mentions(words, spans), "spans": spans, "types": spans[..., 0] * 0}
+        return stages | {"link": link} if self.settings.links else stages
 
     @property
     def trainable(self) -> Weights:

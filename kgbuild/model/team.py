@@ -1,67 +1,108 @@
 """Prediction. The parts that tag average their odds, and so do the parts that link."""
 
-import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-import torch
+import numpy as np
 from safetensors import SafetensorError
-from torch import Tensor
 
 from kgbuild.errors import KgbuildError
 from kgbuild.language.keys import digest
 from kgbuild.markup import Link, Markup, Mention
-from kgbuild.model.inputs import Batch, Row, Window, pad_numbers, pad_spans, windows
-from kgbuild.model.lexicon import UNTAGGED, Span
-from kgbuild.model.part import Part
+from kgbuild.model import lexicon
+from kgbuild.model.arrays import Array, by_length, padded
+from kgbuild.model.decoding import best_links, best_spans, typed
+from kgbuild.model.description import Description
+from kgbuild.model.lexicon import Span
+from kgbuild.model.runtime import Network, load_network, on_torch, run_all
+from kgbuild.model.vocabulary import vocabulary_of
+from kgbuild.model.windows import Row, Window, padded_spans, pieces_of, windows
 
-BATCH_WORDS = 768
-MENTION_ODDS = 0.4
-LINK_ODDS = 0.5
-WHOLE_ODDS = 0.3
-"""What a link needs with both its mentions, which is its confidence."""
-LEXICON_WEIGHT = 1.5
-LEXICON_FLOOR = 0.05
-_TRUST = {0: 0.45, 1: 0.8}
-"""Scales a type's odds by how often training gave these words that type. The first is the share
-that was right on a dev split; the second allows for labels that the corpus used once, loosely."""
+STEP = 512
+"""Sentences that are sorted into batches together."""
+
+
+class Member:
+    """A part, ready to run."""
+
+    def __init__(self, description: Description, network: Network) -> None:
+        self.description, self.network, self.settings = description, network, description.settings
+        self.type_index = {label: index for index, label in enumerate(description.types)}
+        self.known = {key: lexicon.feature(Counter(n)) for key, n in description.lexicon.items()}
+        self.vocabulary = None if description.is_flair else vocabulary_of(self.settings)
+
+    @classmethod
+    def load(cls, stem: Path) -> "Member":
+        def part() -> Any:
+            from kgbuild.model.part import Part
+
+            return Part.load(stem)
+
+        found = Description.load(stem)
+        return cls(
+            found, on_torch(part()) if found.is_flair else load_network(stem, found.settings, part)
+        )
+
+    def read(self, batch: Sequence[Window]) -> list[Array]:
+        inputs = Row.stack([Row.of(w, self.known, self.description.width) for w in batch])
+        if self.vocabulary:
+            pieces, owners = pieces_of(batch, self.vocabulary)
+            inputs |= {"vectors": self.vocabulary.vectors(pieces), "owners": owners}
+        return self.network("read", windows=batch, **inputs)
 
 
 @dataclass
-class _Result:
-    text: str
-    mentions: list[Mention]
-    links: list[Link]
-    odds_of: dict[int, float] = field(default_factory=dict)
-    """The odds that each mention, unless it was given, is one at all."""
+class _Found:
+    """What one window holds. Its links count its own mentions."""
+
+    window: Window
+    spans: dict[Span, float] = field(default_factory=dict)
+    """With the odds that each is a mention at all."""
+    mentions: list[Mention] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
 
 
-_Piece = tuple[_Result, Window]
-_Found = list[dict[Span, int]]
-"""For each window, its mentions' spans and their positions in the result."""
+def _mean(arrays: Iterable[Array]) -> Array:
+    first, *others = arrays
+    return sum(others, first) / (1 + len(others))
 
 
-def _mean(tensors: Iterable[Tensor]) -> Tensor:
-    return torch.stack(list(tensors)).mean(0).cpu()
+def _given(window: Window, mentions: Sequence[Mention]) -> _Found:
+    located = window.locate(mentions)
+    return _Found(window, dict.fromkeys(located, 1), [mentions[n] for n in located.values()])
+
+
+def _joined(sentence: Markup, found: list[_Found]) -> Markup:
+    mentions = sentence.mentions or tuple(m for each in found for m in each.mentions)
+    place = {id(mention): index for index, mention in enumerate(mentions)}
+    links = (
+        replace(n, source=place[id(f.mentions[n.source])], target=place[id(f.mentions[n.target])])
+        for f in found
+        for n in f.links
+    )
+    return Markup(sentence.text, mentions, tuple(links)).in_order()
 
 
 class Team:
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Member]) -> None:
         self.parts = parts
         self.taggers = [part for part in parts if part.settings.tags]
         self.linkers = [part for part in parts if part.settings.links]
-        tagged = {(tuple(part.types), part.width) for part in self.taggers}
-        if len(tagged) > 1 or len({tuple(part.links) for part in self.linkers}) > 1:
+        tagged = {(tuple(part.description.types), part.description.width) for part in self.taggers}
+        if len(tagged) > 1 or len({tuple(part.description.links) for part in self.linkers}) > 1:
             raise ValueError("its parts learned different labels")
-        self.types = self.taggers[0].types if self.taggers else []
-        self.links = self.linkers[0].links if self.linkers else []
+        self.types = self.taggers[0].description.types if self.taggers else []
+        self.links = self.linkers[0].description.links if self.linkers else []
         self._seen = {sentence for part in parts for sentence in part.description.seen}
 
     @classmethod
     def load(cls, stems: Sequence[Path]) -> "Team":
         try:
-            return cls([Part.load(stem) for stem in stems])
+            return cls([Member.load(stem) for stem in stems])
         except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
             raise KgbuildError(
                 f"{stems[0].parent}: not a usable model ({error}). "
@@ -73,101 +114,57 @@ class Team:
 
     def predict(self, texts: Sequence[str]) -> list[Markup]:
         """Finds the mentions and links of each sentence."""
+        return list(self.stream(texts))
+
+    def stream(self, texts: Sequence[str]) -> Iterator[Markup]:
+        """As `predict`, but it works ahead while the caller uses what it has given."""
         return self._run([Markup(text) for text in texts], self.taggers)
 
     def link(self, sentences: Sequence[Markup]) -> list[Markup]:
         """Finds the links between mentions that are given."""
-        return self._run(sentences, [])
+        return list(self._run(sentences, []))
 
-    @torch.inference_mode()
-    def _run(self, sentences: Sequence[Markup], taggers: list[Part]) -> list[Markup]:
-        results = [_Result(sentence.text, list(sentence.mentions), []) for sentence in sentences]
-        for pieces in _by_length([(r, window) for r in results for window in windows(r.text)]):
-            batches = {
-                part.eval(): Batch([Row.of(w, part.lexicon, part.width) for _, w in pieces])
-                for part in dict.fromkeys(taggers + self.linkers)
-            }
-            words = {part: part.words(batch) for part, batch in batches.items()}
-            if taggers:
-                odds = _mean(part.finder(words[part], batches[part]) for part in taggers)
-                found = self._tag(pieces, [_best_spans(row) for row in odds], words)
-            else:
-                found = [window.locate(result.mentions) for result, window in pieces]
-            if self.linkers and any(found):
-                self._link(pieces, found, words)
-        # A long sentence's windows lose their order in batching.
-        return [Markup(r.text, tuple(r.mentions), tuple(r.links)).in_order() for r in results]
+    def _run(self, sentences: Sequence[Markup], taggers: list[Member]) -> Iterator[Markup]:
+        threads = min(part.network.threads for part in self.parts)
+        size = min(part.network.batch_size for part in self.parts)
+        for start in range(0, len(sentences), STEP):
+            step = sentences[start : start + STEP]
+            found = [[_given(w, s.mentions) for w in windows(s.text)] for s in step]
+            every = [each for sentence in found for each in sentence]
+            lengths = [len(each.window.words) + 2 for each in every]
+            batches = ([every[n] for n in batch] for batch in by_length(lengths, size))
+            list(run_all(lambda batch: self._fill(batch, taggers), batches, threads))
+            yield from map(_joined, step, found)
 
-    def _tag(
-        self, pieces: list[_Piece], rows: list[dict[Span, float]], words: dict[Part, Tensor]
-    ) -> _Found:
-        spans = pad_spans(rows)
-        logits = _mean(part.typer(part.mentions(words[part], spans)) for part in self.taggers)
-        found = []
-        for (result, window), row, scores in zip(pieces, rows, logits, strict=True):
-            found.append({span: index for index, span in enumerate(row, len(result.mentions))})
-            result.odds_of |= enumerate(row.values(), len(result.mentions))
-            result.mentions += _typed(self.taggers[0], window, row, scores)
-        return found
+    def _fill(self, batch: list[_Found], taggers: list[Member]) -> None:
+        parts = dict.fromkeys(taggers + self.linkers)
+        read = {part: part.read([found.window for found in batch]) for part in parts}
+        if taggers:
+            odds = _mean(read[part][1] for part in taggers)
+            for found, row in zip(batch, best_spans(odds), strict=True):
+                found.spans = row
+        if not any(found.spans for found in batch):
+            return
+        spans = padded_spans(found.spans for found in batch)
+        described = {p: p.network("describe", words=read[p][0], spans=spans) for p in parts}
+        if taggers:
+            logits = _mean(described[part][1] for part in taggers)[spans[..., 0] >= 0]
+            places = [(found.window, span) for found in batch for span in found.spans]
+            mentions = typed(taggers[0].description, taggers[0].type_index, places, logits)
+            for found in batch:
+                found.mentions = list(islice(mentions, len(found.spans)))
+        if self.linkers:
+            self._link(batch, spans, {part: described[part][0] for part in self.linkers})
 
-    def _link(self, pieces: list[_Piece], found: _Found, words: dict[Part, Tensor]) -> None:
-        spans = pad_spans(found)
-        labels = [
-            [result.mentions[index].label for index in row.values()]
-            for (result, _), row in zip(pieces, found, strict=True)
-        ]
+    def _link(self, batch: list[_Found], spans: Array, vectors: dict[Member, Array]) -> None:
+        def odds(part: Member) -> Array:
+            types = padded(
+                ([part.type_index.get(m.label, -1) for m in f.mentions] for f in batch), -1
+            )
+            return part.network("link", mentions=vectors[part], spans=spans, types=types)[0]
 
-        def odds(part: Part) -> Tensor:
-            types = pad_numbers(([part.type_index.get(t, -1) for t in row] for row in labels), -1)
-            return part.linker(part.mentions(words[part], spans), spans, types)[-1].softmax(-1)
-
-        for (result, _), row, pairs in zip(
-            pieces, found, _mean(map(odds, self.linkers)), strict=True
-        ):
-            result.links += _best_links(self.links, list(row.values()), pairs, result.odds_of)
-
-
-def _by_length(pieces: list[_Piece]) -> Iterator[list[_Piece]]:
-    """Batches of like length, which waste little on padding."""
-    pieces = sorted(pieces, key=lambda piece: -len(piece[1].words))
-    start = 0
-    while start < len(pieces):
-        end = start + BATCH_WORDS // (len(pieces[start][1].words) + 2)
-        yield pieces[start:end]
-        start = end
-
-
-def _best_spans(odds: Tensor) -> dict[Span, float]:
-    """The likeliest spans that do not overlap, in the order of the text."""
-    likely = odds > MENTION_ODDS
-    taken: set[int] = set()
-    spans = {}
-    for first, width in likely.nonzero()[odds[likely].argsort(descending=True)].tolist():
-        if taken.isdisjoint(covered := range(first, first + width + 1)):
-            taken.update(covered)
-            spans[first, first + width] = odds[first, width].item()
-    return dict(sorted(spans.items()))
-
-
-def _typed(part: Part, window: Window, spans: Iterable[Span], logits: Tensor) -> Iterator[Mention]:
-    for (first, last), scores in zip(spans, logits, strict=False):
-        words = window.words[first : last + 1]
-        seen: dict[str, int] = part.description.lexicon.get("".join(w.normal for w in words), {})
-        for label, count in seen.items():
-            if label != UNTAGGED:
-                scores[part.type_index[label]] += LEXICON_WEIGHT * math.log1p(count / LEXICON_FLOOR)
-        odds, best = scores.softmax(0).max(0)
-        confidence = odds.item() * _TRUST.get(seen.get(part.types[best], 0), 1)
-        yield Mention(words[0].start, words[-1].end, part.types[best], round(confidence, 3))
-
-
-def _best_links(
-    labels: list[str], mentions: list[int], odds: Tensor, odds_of: dict[int, float]
-) -> Iterator[Link]:
-    confidences, choices = odds[: len(mentions), : len(mentions), 1:].max(-1)
-    for i, j in (confidences.triu(1) > LINK_ODDS).nonzero().tolist():
-        backward, label = divmod(int(choices[i, j]), len(labels))
-        source, target = (mentions[j], mentions[i]) if backward else (mentions[i], mentions[j])
-        confidence = confidences[i, j].item() * odds_of.get(source, 1) * odds_of.get(target, 1)
-        if confidence > WHOLE_ODDS:
-            yield Link(source, target, labels[label], round(confidence, 3))
+        certainty = np.zeros(spans.shape[:2])
+        certainty[spans[..., 0] >= 0] = [value for f in batch for value in f.spans.values()]
+        rows = best_links(self.links, _mean(map(odds, self.linkers)), certainty)
+        for found, links in zip(batch, rows, strict=True):
+            found.links = links

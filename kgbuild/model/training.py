@@ -14,11 +14,13 @@ from msgspec.structs import replace
 from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.model import examples, weights
+from kgbuild.model.description import Description
+from kgbuild.model.direct import Direct
 from kgbuild.model.folder import files_of
-from kgbuild.model.inputs import windows
 from kgbuild.model.loop import Loop
-from kgbuild.model.part import Description, Part
-from kgbuild.model.team import Team
+from kgbuild.model.part import Part
+from kgbuild.model.team import Member, Team
+from kgbuild.model.windows import windows
 from kgbuild.pipeline import Settings
 from kgbuild.scores import score
 
@@ -53,7 +55,7 @@ def _learn_to_read(part: Part, texts: Sequence[str], checkpoint: Path, report: R
 
 
 def _dev_score(part: Part, dev: Sequence[Markup], heading: str) -> float:
-    tasks = score(Team([part]), dev)
+    tasks = score(Team([Member(part.description, Direct(part))]), dev)
     f1 = {name: task.overall.f1 for name, task in tasks.items() if task.overall.predicted}
     log.info("%s%s", heading, "".join(f", dev {name} {value:.3f}" for name, value in f1.items()))
     return sum(f1.values())

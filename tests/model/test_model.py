@@ -1,13 +1,10 @@
-from dataclasses import replace
-
-import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kgbuild.language.words import split_words
 from kgbuild.model import weights
-from kgbuild.model.inputs import windows
+from kgbuild.model.windows import pieces_of, windows
 from kgbuild.resources import PIPELINES
 
 
@@ -28,8 +25,8 @@ def test_the_weights_fit_their_budget():
 def test_windows_cover_every_word_and_fit_the_encoder(model, text, times):
     found = list(windows(text * times))
     assert [word for window in found for word in window.words] == split_words(text * times)
-    encoder = model.parts[0].words.encoder
-    assert all(2 < len(encoder._row(window)[0]) <= 512 for window in found)
+    vocabulary = model.parts[0].vocabulary
+    assert all(2 < pieces_of([window], vocabulary)[0].size <= 512 for window in found)
 
 
 def test_packing_keeps_weights_to_a_hundredth_of_their_change():
@@ -41,17 +38,8 @@ def test_packing_keeps_weights_to_a_hundredth_of_their_change():
     )
 
 
-def test_batch_mates_do_not_change_a_sentence(model):
-    short, long = (
-        "車は橋の上で止まる。",
-        "歩行者や自転車が横断歩道を渡るときは、" * 5 + "車は止まる。",
-    )
-    [alone], [together, _] = model.predict([short]), model.predict([short, long])
-    for one, other in zip(
-        alone.mentions + alone.links, together.mentions + together.links, strict=True
-    ):
-        assert replace(one, confidence=0) == replace(other, confidence=0)
-        assert one.confidence == pytest.approx(other.confidence, abs=0.002)
+def test_batch_mates_do_not_change_a_sentence(model, sentences):
+    assert model.predict(sentences) == [model.predict([text])[0] for text in sentences]
 
 
 def test_the_model_links_english(model):

@@ -1,0 +1,114 @@
+"""Runs a trained network: in int8 on ONNX Runtime, or as it is on torch.
+
+A network is a torch module. Its stages are methods from tensors to a tuple of tensors, and
+`examples(rows, length)` gives the arguments of each. Callers see only numpy arrays.
+"""
+
+import hashlib
+import logging
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from kgbuild.errors import KgbuildError
+from kgbuild.model.arrays import Array
+from kgbuild.model.cache import cached
+from kgbuild.model.folder import files_of
+from kgbuild.model.hub import encoder_version
+from kgbuild.pipeline import Settings
+
+log = logging.getLogger(__name__)
+
+MOST_THREADS = 8
+"""Beyond this they would wait for the Python between the stages."""
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+
+class Network(Protocol):
+    threads: int
+    """How many batches to run at once."""
+    batch_size: int
+    """The words or pieces in a batch."""
+
+    def __call__(self, stage: str, /, **inputs: Any) -> list[Array]: ...
+
+
+def cores() -> int:
+    """OMP_NUM_THREADS is how schedulers, Ray among them, give a process its share."""
+    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(given):
+        return int(given)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Exported:
+    """With `spread`, one batch takes all the cores. Otherwise each core takes a batch."""
+
+    batch_size = 256  # A larger one no longer fits a core's cache, and is slower.
+
+    def __init__(self, stages: dict[str, bytes], spread: bool = False) -> None:
+        import onnxruntime
+
+        self.threads = 1 if spread else min(cores(), MOST_THREADS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = cores() // self.threads
+        options.log_severity_level = 4  # Errors are raised too.
+        options.enable_mem_pattern = False  # It would keep a plan for every shape.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._sessions = {
+            stage: onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            for stage, graph in stages.items()
+        }
+
+    def __call__(self, stage: str, /, **inputs: Any) -> list[Array]:
+        session = self._sessions[stage]
+        return session.run(None, {taken.name: inputs[taken.name] for taken in session.get_inputs()})
+
+
+def on_torch(network: Any) -> Network:
+    from kgbuild.model.direct import Direct
+
+    return Direct(network)
+
+
+def _prefers_torch() -> bool:
+    choice = os.environ.get("KGBUILD_RUNTIME", "")
+    if choice not in ("", "onnx", "torch"):
+        raise KgbuildError(f"KGBUILD_RUNTIME is {choice}. Set it to onnx or torch, or unset it.")
+    if choice or not shutil.which("nvidia-smi"):
+        return choice == "torch"
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def load_network(
+    stem: Path, settings: Settings, load: Callable[[], Any], spread: bool = False
+) -> Network:
+    """The saved part at `stem`. `load` gives its torch module, and is called only if needed."""
+
+    def prepare() -> dict[str, bytes]:
+        log.info("Preparing the model's %s part for this machine. This is needed once.", stem.name)
+        from kgbuild.model.export import export
+
+        return export(load())
+
+    if _prefers_torch():
+        return on_torch(load())
+    hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files_of(stem)]
+    stages = cached("network", repr((hashes, encoder_version(settings))), prepare, dict[str, bytes])
+    return Exported(stages, spread) if stages else on_torch(load())
+
+
+def run_all(
+    work: Callable[[Item], Result], batches: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    """Starts on all the batches, and gives their results in order."""
+    if threads == 1:
+        return map(work, batches)
+    pool = ThreadPoolExecutor(threads)
+    results = pool.map(work, batches)
+    pool.shutdown(wait=False)
+    return results
