@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 MOST_THREADS = 8
 """Beyond this they would wait for the Python between the stages."""
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Network(Protocol):

@@ -68,7 +68,9 @@ def _table(folder: Path) -> Array:
         for name, tensor in header.items():
             if "embed" in name and tensor["dtype"] in _TYPES:
                 start = 8 + size + tensor["data_offsets"][0]
-                found.append(np.memmap(path, _TYPES[tensor["dtype"]], "r", start, tuple(tensor["shape"])))
+                found.append(
+                    np.memmap(path, _TYPES[tensor["dtype"]], "r", start, tuple(tensor["shape"]))
+                )
     return np.asarray(max(found, key=len))
 
 

@@ -91,7 +91,7 @@ PARTS = {
 
 
 @pytest.mark.parametrize("name", PARTS)
-def test_each_kind_of_part_trains_and_fills_a_store(corpus, tmp_path, name, capsys):
+def test_each_kind_of_part_trains_and_fills_a_store(corpus, tmp_path, name, capsys, caplog):
     pipeline = name
     if PARTS[name]:
         (pipeline := tmp_path / "own.toml").write_text(PARTS[name])
@@ -103,6 +103,7 @@ def test_each_kind_of_part_trains_and_fills_a_store(corpus, tmp_path, name, caps
     )
     assert ("客船", "湾") in {(row["domain"], row["range"]) for row in graph.query("relations")}
     assert capsys.readouterr().out == ""
+    assert "stays on torch" not in caplog.text
 
 
 def test_cross_validation_reports_each_fold_and_the_mean(corpus, command, tmp_path):
