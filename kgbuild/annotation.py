@@ -14,7 +14,7 @@ GIVEN = "annotation"
 """Stands for the model in a document that came with its own annotation."""
 
 
-class Phrase(Struct, frozen=True, omit_defaults=True):
+class Phrase(Struct, frozen=True, omit_defaults=True, gc=False):
     """A stretch of the document, and its normalised wording."""
 
     start: int
@@ -22,7 +22,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
     text: str
 
 
-class Term(Struct, frozen=True, omit_defaults=True):
+class Term(Struct, frozen=True, omit_defaults=True, gc=False):
     """One occurrence of a term. `label` is its dictionary form."""
 
     start: int
@@ -34,7 +34,7 @@ class Term(Struct, frozen=True, omit_defaults=True):
     """What it narrows: 運転者 for バスの運転者."""
 
 
-class Tag(Struct, frozen=True, omit_defaults=True):
+class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
     """A model's view of a term. `type` is a class of the ontology, or the model's own label."""
 
     term: Term
@@ -58,7 +58,7 @@ class Quantity(Struct, frozen=True, omit_defaults=True):
     measures: Term | None = None
 
 
-class Rule(Struct, frozen=True, omit_defaults=True):
+class Rule(Struct, frozen=True, omit_defaults=True, gc=False):
     """One action that is required, forbidden, allowed or advised."""
 
     modality: Modality
@@ -75,7 +75,7 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     correction: int = 0
 
 
-class Relation(Struct, frozen=True, omit_defaults=True):
+class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
     """A relation of a `kind` of the core vocabulary or of a model. Kind `act` has an `action`."""
 
     kind: str

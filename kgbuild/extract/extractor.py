@@ -41,9 +41,7 @@ class Extractor:
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])
         ]
-        code = _hash(
-            sorted(p for p in resources.PACKAGE.rglob("*") if p.suffix in (".py", ".toml"))
-        )
+        code = resources.code()
         self._setup = digest(repr((code, self.pipeline.scheme, [t for _, t in self.ontologies])))
         self._given = Path(model) if model else None
 

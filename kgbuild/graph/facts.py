@@ -1,212 +1,192 @@
-"""One document's sentences, mentions, rules, relations and quantities, as triples."""
+"""One document's sentences, mentions, rules, relations and quantities, as Turtle."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
-from pyoxigraph import BlankNode, NamedNode, Quad
-
-from kgbuild.annotation import Annotation, Facts, Phrase, Quantity, Reference, Relation, Rule, Term
-from kgbuild.graph.corrections import correction_triples, origin
-from kgbuild.graph.nodes import Value, a, describe, name, text
-from kgbuild.graph.parts import Parts
-from kgbuild.graph.terms import Terms, occurrences
+from kgbuild.annotation import Facts, Phrase, Quantity, Reference, Relation, Rule, Term
+from kgbuild.graph.corrections import correction_line, origin
+from kgbuild.graph.nodes import Turtle, describe, each, node, number, text
+from kgbuild.graph.parts import Targets
+from kgbuild.graph.scope import Scope
 from kgbuild.language.keys import digest
 from kgbuild.language.script import language_of
 
+Span = Term | Phrase | Quantity | Relation | Reference
 _ASKS_FOR_IT = ("obligation", "recommendation")
 
 
-def _joined(values: Iterable[str]) -> str:
-    return "; ".join(dict.fromkeys(values))
+def _joined(values: Iterable[str]) -> Turtle | None:
+    return text("; ".join(dict.fromkeys(values)))
 
 
 class DocumentGraph:
-    def __init__(self, document: str, annotation: Annotation, terms: Terms, parts: Parts) -> None:
-        self.document, self.annotation, self.terms = document, annotation, terms
-        self.iris, self.parts = terms.iris, parts
-        self.digest = digest(document)
-        self.starts = [facts.start for facts in annotation.sentences]
-        self.sentences = [NamedNode(self.iris.sentence(document, start)) for start in self.starts]
+    def __init__(self, scope: Scope, labels: Callable[[str], str], targets: Targets) -> None:
+        """`labels` and `targets` are all that it takes from other documents."""
+        self.scope, self.labels, self.targets = scope, cache(labels), targets
+        self.annotation, self.iris = scope.annotation, (iris := scope.terms.iris)
+        self.iri, self.digest = iris.document(scope.document), digest(scope.document)
+        self.starts = [facts.start for facts in self.annotation.sentences]
+        self.sentences = [node(iris.sentence(scope.document, start)) for start in self.starts]
+        self.mark = cache(lambda iri: digest(iris.local(iri))[:4])
 
-    def node(self, kind: str, *parts: object) -> NamedNode:
-        return NamedNode(self.iris.fact(kind, self.digest, *parts))
+    def fact(self, kind: str, first: object, *rest: object) -> Turtle:
+        return node(self.iris.fact(kind, self.digest, first, *rest))
 
-    def term(self, term: Term) -> NamedNode:
-        return NamedNode(self.terms.of(term, self.document))
+    def term(self, term: Term) -> Turtle:
+        return node(self.scope.of(term))
 
     def label(self, term: Term) -> str:
-        return self.terms.concepts[self.term(term).value].label
+        return self.labels(self.scope.of(term))
 
-    def each(self, predicate: str, terms: Iterable[Term]) -> Iterator[tuple[str, Value]]:
-        return ((predicate, self.term(term)) for term in terms)
+    def position(self, offset: int) -> int:
+        return max(bisect_right(self.starts, offset) - 1, 0)
 
-    def located(
-        self, node: NamedNode, span: Term | Phrase | Quantity | Relation | Reference
-    ) -> Iterator[Quad]:
+    def located(self, span: Span) -> str:
         """A part that a rule inherits points to its own sentence, not to the rule's."""
-        sentence = self.sentences[bisect_right(self.starts, span.start) - 1]
-        quote = self.annotation.text[span.start : span.end]
-        return describe(node, sentence=sentence, start=span.start, end=span.end, text=quote)
-
-    def __iter__(self) -> Iterator[Quad]:
-        document = NamedNode(self.iris.document(self.document))
-        yield from describe(
-            document, a("kg:Document"), name=self.document, model=self.annotation.model
+        start, end = span.start, span.end
+        place = f"kg:sentence {self.sentences[self.position(start)]};kg:start {start};kg:end {end}"
+        return (
+            f"{place};kg:text {quote}"
+            if (quote := text(self.annotation.text[start:end]))
+            else place
         )
-        for sentence, facts in zip(self.sentences, self.annotation.sentences, strict=True):
-            yield from describe(
-                sentence,
-                a("kg:Sentence"),
-                document=document,
-                page=facts.page,
-                start=facts.start,
-                end=facts.end,
-                text=self.annotation.text[facts.start : facts.end],
-                section=" > ".join(facts.section),
-                provision=facts.provision,
-                leadIn=None if facts.lead_in is None else self.sentences[facts.lead_in],
-            )
-            yield from self.mentions(facts)
-            yield from self.abbreviations(facts)
-            for correction in facts.corrections:
-                node = self.node("correction", facts.start, correction.number)
-                yield from correction_triples(node, correction, sentence, self.annotation.text)
-            for reference in facts.references:
-                yield from self.reference(reference)
-            for quantity in facts.quantities:
-                yield from self.quantity(quantity)
-            for position, rule in enumerate(facts.rules):
-                yield from self.rule(
-                    self.node("rule", facts.start, position), rule, sentence, facts
-                )
-            for position, relation in enumerate(facts.relations):
-                yield from self.relation(position, relation, facts)
 
-    def mentions(self, facts: Facts) -> Iterator[Quad]:
-        confidences = {tag.term: tag.confidence for tag in facts.tags}
-        corrections = {tag.term: tag.correction for tag in facts.tags}
-        for term in dict.fromkeys(occurrences(facts)):
-            iri = self.term(term)
-            node = self.node(
-                "mention", term.start, term.end, digest(self.iris.local(iri.value))[:4]
-            )
-            yield from describe(node, a("kg:Mention"), term=iri, confidence=confidences.get(term))
-            if number := corrections.get(term):
-                yield from describe(node, *origin(number))
-            yield from self.located(node, term)
+    def header(self) -> str:
+        name, model = text(self.scope.document), text(self.annotation.model)
+        return describe(node(self.iri), "a kg:Document", name=name, model=model)
 
-    def abbreviations(self, facts: Facts) -> Iterator[Quad]:
+    def sentence(self, position: int) -> Iterator[str]:
+        sentence, facts = self.sentences[position], self.annotation.sentences[position]
+        yield describe(
+            sentence,
+            "a kg:Sentence",
+            document=node(self.iri),
+            page=facts.page,
+            start=facts.start,
+            end=facts.end,
+            text=text(self.annotation.text[facts.start : facts.end]),
+            section=text(" > ".join(facts.section)),
+            provision=text(facts.provision),
+            leadIn=None if facts.lead_in is None else self.sentences[facts.lead_in],
+        )
+        tags = {tag.term: tag for tag in facts.tags}
+        for term, iri in self.scope.mentions[position].items():
+            tag = tags.get(term)
+            yield describe(
+                self.fact("mention", term.start, term.end, self.mark(iri)),
+                f"a kg:Mention;kg:term {node(iri)}",
+                self.located(term),
+                *([origin(tag.correction)] if tag and tag.correction else ()),
+                confidence=number(tag.confidence) if tag else None,
+            )
+        for correction in facts.corrections:
+            name = self.fact("correction", facts.start, correction.number)
+            yield correction_line(name, correction, sentence, self.annotation.text)
         for short in facts.names:
-            if short.full and (iri := self.term(short.term)) == self.term(short.full):
-                node = self.node("abbreviation", short.term.start)
-                yield from describe(node, a("kg:Abbreviation"), standsFor=iri)
-                yield from self.located(node, short.term)
+            if short.full and (full := self.term(short.term)) == self.term(short.full):
+                name = self.fact("abbreviation", short.term.start)
+                yield describe(name, "a kg:Abbreviation", self.located(short.term), standsFor=full)
+        for reference in facts.references:
+            if ends := self.ends(reference):
+                name, place = self.fact("reference", reference.start), self.located(reference)
+                yield describe(name, "a kg:Reference", place, refersTo=ends[0], through=ends[1])
+        yield from map(self.quantity, facts.quantities)
+        for count, rule in enumerate(facts.rules):
+            yield from self.rule(self.fact("rule", facts.start, count), rule, sentence, facts)
+        for count, relation in enumerate(facts.relations):
+            yield from self.relation(count, relation, facts)
 
-    def reference(self, reference: Reference) -> Iterator[Quad]:
+    def ends(self, reference: Reference) -> list[Turtle]:
+        """The first and last sentences of what is cited, if the store has it."""
         if reference.sentences:
-            ends = [self.sentences[position] for position in reference.sentences]
-        elif found := self.parts.find(reference, self.document):
-            document, starts = found
-            ends = [NamedNode(self.iris.sentence(document, start)) for start in starts]
-        else:
-            return
-        node = self.node("reference", reference.start)
-        yield from describe(node, a("kg:Reference"), refersTo=ends[0], through=ends[1])
-        yield from self.located(node, reference)
+            return [self.sentences[position] for position in reference.sentences]
+        found = self.targets.get(reference.file, {}).get(reference.provision)
+        return [node(self.iris.sentence(found[0], start)) for start in found[1:]] if found else []
 
-    def quantity_node(self, quantity: Quantity) -> NamedNode:
+    def quantity_node(self, quantity: Quantity) -> Turtle:
         # The two bounds of a range share their span.
-        return self.node("quantity", quantity.start, "min" if ">" in quantity.comparator else "max")
+        return self.fact("quantity", quantity.start, "min" if ">" in quantity.comparator else "max")
 
-    def quantity(self, quantity: Quantity) -> Iterator[Quad]:
-        node = self.quantity_node(quantity)
-        yield from describe(
-            node,
-            a("kg:Quantity"),
-            value=quantity.value,
-            unit=quantity.unit,
-            comparator=quantity.comparator,
+    def quantity(self, quantity: Quantity) -> str:
+        return describe(
+            self.quantity_node(quantity),
+            "a kg:Quantity",
+            self.located(quantity),
+            value=number(quantity.value),
+            unit=text(quantity.unit),
+            comparator=text(quantity.comparator),
             measures=self.term(quantity.measures) if quantity.measures else None,
-            method="grammar",
+            method=text("grammar"),
         )
-        yield from self.located(node, quantity)
 
-    def rule(
-        self, node: NamedNode, rule: Rule, sentence: NamedNode, facts: Facts
-    ) -> Iterator[Quad]:
+    def rule(self, name: Turtle, rule: Rule, sentence: Turtle, facts: Facts) -> Iterator[str]:
         summary = [*map(self.label, rule.subjects), self.label(rule.action)]
-        yield from describe(
-            node,
-            a("kg:Rule"),
-            ("rdfs:label", text(f"{rule.modality}: {' '.join(summary)}", facts.language)),
-            *self.each("kg:subject", rule.subjects),
-            *self.each("kg:object", rule.objects),
-            *self.each("kg:place", rule.places),
-            *(("kg:quantity", self.quantity_node(quantity)) for quantity in rule.quantities),
-            *origin(rule.correction, "grammar"),
-            modality=rule.modality,
+        # 酒を飲んで narrows what a prohibition covers, but 直ちに is part of what a duty asks.
+        manners = rule.manners if rule.modality in _ASKS_FOR_IT else ()
+        conditions = rule.conditions + (() if manners else rule.manners)
+        roles, parts = (
+            {"condition": conditions, "exception": rule.exceptions, "manner": manners},
+            [],
+        )
+        for role, phrases in roles.items():
+            ordered = sorted(phrases, key=lambda phrase: phrase.start)
+            parts += each(f"kg:{role}Text", [_joined(phrase.text for phrase in ordered)])
+            for phrase in ordered:
+                parts.append(f"kg:{role} {(part := self.fact('phrase', phrase.start, phrase.end))}")
+                yield describe(part, "a kg:Phrase", self.located(phrase))
+        yield describe(
+            name,
+            "a kg:Rule",
+            *each("rdfs:label", [text(f"{rule.modality}: {' '.join(summary)}", facts.language)]),
+            *each("kg:subject", map(self.term, rule.subjects)),
+            *each("kg:object", map(self.term, rule.objects)),
+            *each("kg:place", map(self.term, rule.places)),
+            *each("kg:quantity", map(self.quantity_node, rule.quantities)),
+            *parts,
+            origin(rule.correction, "grammar"),
+            modality=text(rule.modality),
             action=self.term(rule.action),
             objectText=_joined(map(self.label, rule.objects)),
             placeText=_joined(map(self.label, rule.places)),
             sentence=sentence,
         )
-        # 酒を飲んで narrows what a prohibition covers, but 直ちに is part of what a duty asks.
-        manners = rule.manners if rule.modality in _ASKS_FOR_IT else ()
-        conditions = rule.conditions + (() if manners else rule.manners)
-        for role, phrases in {
-            "condition": conditions,
-            "exception": rule.exceptions,
-            "manner": manners,
-        }.items():
-            ordered = sorted(phrases, key=lambda phrase: phrase.start)
-            yield from describe(node, (f"kg:{role}Text", _joined(p.text for p in ordered)))
-            for phrase in ordered:
-                part = self.node("phrase", phrase.start, phrase.end)
-                yield from describe(node, (f"kg:{role}", part))
-                yield from describe(part, a("kg:Phrase"))
-                yield from self.located(part, phrase)
 
-    def relation(self, position: int, relation: Relation, facts: Facts) -> Iterator[Quad]:
+    def relation(self, count: int, relation: Relation, facts: Facts) -> Iterator[str]:
         action, rule = relation.action, relation.rule
-        is_core = relation.kind in self.terms.ontology.relations
-        node = self.node(relation.kind if is_core else "relation", facts.start, position)
-        kind = name(f"kg:{relation.kind}") if is_core else NamedNode(self.iris.kind(relation.kind))
+        is_core = relation.kind in self.scope.terms.ontology.relations
+        name = self.fact(relation.kind if is_core else "relation", facts.start, count)
+        kind = Turtle(f"kg:{relation.kind}") if is_core else node(self.iris.kind(relation.kind))
         label = text(relation.kind, language_of(relation.kind))
+        under = "a owl:ObjectProperty;rdfs:subPropertyOf"
         if not is_core:
-            yield from describe(
-                kind,
-                a("owl:ObjectProperty"),
-                ("rdfs:subPropertyOf", name("kg:relation")),
-                ("rdfs:label", label),
-            )
-        yield from describe(
-            node,
-            a("owl:ObjectProperty"),
-            ("rdfs:subPropertyOf", kind),
-            ("rdfs:label", text(self.label(action), facts.language) if action else label),
-            *self.each("kg:TIME", relation.times),
-            *self.each("kg:TOOL", relation.tools),
-            *origin(relation.correction, "grammar" if relation.confidence is None else "model"),
+            yield describe(kind, f"{under} kg:relation", *each("rdfs:label", [label]))
+        parts = each("rdfs:label", [text(self.label(action), facts.language) if action else label])
+        if relation.times or relation.tools:
+            parts += each("kg:TIME", map(self.term, relation.times))
+            parts += each("kg:TOOL", map(self.term, relation.tools))
+        for side, terms in (("domain", relation.domain), ("range", relation.range)):
+            classes = list(dict.fromkeys(map(self.term, terms)))
+            if len(classes) > 1:  # OWL would read several domains as their intersection.
+                blank = f"_:{side}{digest(name[1:-1])}n"
+                yield from _union(blank, classes)
+                classes = [Turtle(f"{blank}0")]
+            parts += each(f"rdfs:{side}", classes)
+        yield describe(
+            name,
+            f"{under} {kind}",
+            self.located(relation),
+            *parts,
+            origin(relation.correction, "grammar" if relation.confidence is None else "model"),
             verb=self.term(action) if action else None,
-            inRule=None if rule is None else self.node("rule", facts.start, rule),
-            modality=None if rule is None else facts.rules[rule].modality,
-            confidence=relation.confidence,
+            inRule=None if rule is None else self.fact("rule", facts.start, rule),
+            modality=None if rule is None else text(facts.rules[rule].modality),
+            confidence=number(relation.confidence),
         )
-        yield from self.located(node, relation)
-        yield from self.arguments(node, "domain", relation.domain)
-        yield from self.arguments(node, "range", relation.range)
 
-    def arguments(self, node: NamedNode, side: str, terms: Sequence[Term]) -> Iterator[Quad]:
-        """Several arguments are a union: OWL would read several domains as their intersection."""
-        classes = list(dict.fromkeys(map(self.term, terms)))
-        if len(classes) < 2:
-            yield from describe(node, *((f"rdfs:{side}", only) for only in classes))
-            return
-        union, *cells = (
-            BlankNode(f"{side}{digest(node.value)}n{n}") for n in range(len(classes) + 1)
-        )
-        yield from describe(node, (f"rdfs:{side}", union))
-        yield from describe(union, a("owl:Class"), ("owl:unionOf", cells[0]))
-        rests: list[Value] = [*cells[1:], name("rdf:nil")]
-        for cell, member, rest in zip(cells, classes, rests, strict=True):
-            yield from describe(cell, ("rdf:first", member), ("rdf:rest", rest))
+
+def _union(blank: str, classes: Sequence[Turtle]) -> Iterator[str]:
+    union, *cells = (Turtle(f"{blank}{n}") for n in range(len(classes) + 1))
+    yield describe(union, f"a owl:Class;owl:unionOf {cells[0]}")
+    for cell, member, rest in zip(cells, classes, [*cells[1:], "rdf:nil"], strict=True):
+        yield describe(cell, f"rdf:first {member};rdf:rest {rest}")

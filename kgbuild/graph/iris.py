@@ -1,6 +1,7 @@
 """The IRIs of a store's own things, under its base."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from kgbuild.language.keys import digest, exact_name
 from kgbuild.vocabulary import HEADER, expand
@@ -10,6 +11,14 @@ from kgbuild.vocabulary import HEADER, expand
 class Iris:
     base: str
 
+    @cached_property
+    def _terms(self) -> str:
+        return expand(":", self.base)
+
+    @cached_property
+    def _facts(self) -> str:
+        return expand("id:", self.base)
+
     @property
     def graph(self) -> str:
         return self.base + HEADER
@@ -18,10 +27,10 @@ class Iris:
         return iri.removeprefix(self.base)
 
     def term(self, name: str) -> str:
-        return expand(f":{name}", self.base)
+        return self._terms + name
 
     def fact(self, *parts: object) -> str:
-        return expand("id:" + "-".join(map(str, parts)), self.base)
+        return self._facts + "-".join(map(str, parts))
 
     def link(self, kind: str, *parts: str) -> str:
         """For a fact about other IRIs. Its end is the same under any base."""
@@ -40,3 +49,8 @@ class Iris:
     def type(self, label: str) -> str:
         """The class for a model's own label of terms."""
         return self.fact(f"type/{exact_name(label)}")
+
+    @cached_property
+    def declared(self) -> tuple[str, str]:
+        """How kinds and types start: whatever uses one declares it."""
+        return self.fact("kind/"), self.fact("type/")

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
-from pyoxigraph import NamedNode, Quad
 from rapidfuzz import fuzz, process
 
-from kgbuild.graph.nodes import a, describe
-from kgbuild.graph.taxonomy import SAME, Taxonomy
+from kgbuild.graph.nodes import describe, node, text
 from kgbuild.graph.terms import Concept, Terms
 from kgbuild.language.compounds import heads
 from kgbuild.ontology import Ontology
@@ -51,21 +50,19 @@ class _Matcher:
         yield "head", next(filter(None, narrowed), set())
 
 
-def matches(terms: Terms, taxonomy: Taxonomy) -> Iterator[Quad]:
-    if not (backbone := terms.ontology.backbone.classes):
-        return
-    attached = {e.sub for e in taxonomy.edges if e.method in SAME and e.super in backbone}
-    matcher = _Matcher(terms.ontology)
-    for iri, concept in terms.concepts.items():
-        reasons: dict[str, str] = {}
-        for reason, classes in () if iri in attached else matcher.offers(concept):
-            reasons = dict.fromkeys(classes and classes - taxonomy.above([iri]), reason) | reasons
-        for candidate, reason in reasons.items():
-            yield from describe(
-                NamedNode(terms.iris.link("match", iri, candidate)),
-                a("kg:Match"),
-                term=NamedNode(iri),
-                candidate=NamedNode(candidate),
-                method=reason,
-                sentence=NamedNode(concept.sentence),
-            )
+_matcher = lru_cache(maxsize=1)(_Matcher)
+
+
+def matches(terms: Terms, iri: str, concept: Concept, above: set[str]) -> Iterator[str]:
+    reasons: dict[str, str] = {}
+    for reason, classes in _matcher(terms.ontology).offers(concept):
+        reasons = dict.fromkeys(classes - above, reason) | reasons
+    for candidate, reason in sorted(reasons.items()):
+        yield describe(
+            node(terms.iris.link("match", iri, candidate)),
+            "a kg:Match",
+            term=node(iri),
+            candidate=node(candidate),
+            method=text(reason),
+            sentence=node(concept.sentence),
+        )

@@ -17,7 +17,7 @@ _Name = Annotated[str, Meta(pattern=r"\S")]
 _Group = Annotated[list[_Name], Meta(min_length=2)]
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class NamesFile(Struct, forbid_unknown_fields=True):
     same: list[_Group] = []
     different: list[_Group] = []
     classes: dict[_Name, str] = {}
@@ -34,11 +34,11 @@ class Merge(Struct, frozen=True, tag=True):
 class Names:
     """Gives each label a key, the end of its IRI, which the labels of one term share."""
 
-    def __init__(self, file: _File, merges: Sequence[Merge] = ()) -> None:
+    def __init__(self, file: NamesFile, merges: Sequence[Merge] = ()) -> None:
         for merge in merges:
             file = Names(file)._after(merge, file.classes)
         pairs = [pair for group in file.different for pair in combinations(map(plain, group), 2)]
-        self._pairs, self.merges = pairs, merges
+        self.file, self._pairs, self.merges = file, pairs, merges
         self._split = {b.lower() for a, b in pairs if local_name(a) == local_name(b)}
         """Spellings that the dictionary would join with another."""
         self._same: dict[str, str] = {}
@@ -60,7 +60,7 @@ class Names:
     @classmethod
     def parse(cls, source: str, text: str, merges: Sequence[Merge] = ()) -> "Names":
         try:
-            return cls(msgspec.convert(tomllib.loads(text), _File), merges)
+            return cls(msgspec.convert(tomllib.loads(text), NamesFile), merges)
         except ValueError as error:
             raise KgbuildError(f"{source}: {error}. See docs/names.md for the format.") from error
 
@@ -71,7 +71,7 @@ class Names:
                 "with each class's whole IRI, as `kgbuild query matches` shows it."
             )
 
-    def _after(self, merge: Merge, classes: dict[str, str]) -> _File:
+    def _after(self, merge: Merge, classes: dict[str, str]) -> NamesFile:
         """The file as a correction leaves it: the later word outranks the earlier."""
         one, other = map(plain, merge.names)
         groups, pairs = dict(self.aliases), self._pairs
@@ -86,7 +86,21 @@ class Names:
             spelling = str.lower if local_name(one) == local_name(other) else self._spelling
             group = groups.get(self.key(one), [])
             groups[self.key(one)] = [name for name in group if spelling(name) != spelling(other)]
-        return _File([g for g in groups.values() if len(g) > 1], [*map(list, pairs)], classes)
+        return NamesFile([g for g in groups.values() if len(g) > 1], [*map(list, pairs)], classes)
+
+    def _entries(self) -> set[tuple[str, tuple[str, ...]]]:
+        return {
+            *(("same", tuple(group)) for group in self.aliases.values()),
+            *(("different", pair) for pair in self._pairs),
+            *((self.classes[self.key(plain(name))], (name,)) for name in self.file.classes),
+        }
+
+    def differences(self, other: "Names") -> set[str]:
+        """The keys, and the dictionary's own, of the labels that the two may treat differently."""
+        labels = {plain(n) for _, names in self._entries() ^ other._entries() for n in names}
+        both = (self, other)
+        labels |= {a for n in both for label in labels for a in n.aliases.get(n.key(label), ())}
+        return {key(label) for key in (local_name, self.key, other.key) for label in labels}
 
     def _spelling(self, label: str) -> str:
         name = local_name(label)

@@ -1,46 +1,59 @@
-"""Short ways to write RDF terms and triples."""
+"""Short ways to write Turtle, which is several times quicker than making an object of each term."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
+from typing import NewType
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import Quad, RdfFormat, parse
 
-from kgbuild.vocabulary import expand
+from kgbuild.vocabulary import PREFIXES
 
-Node = NamedNode | BlankNode
-Value = Node | Literal | str | int | float | None
+Turtle = NewType("Turtle", str)
+"""An RDF term as Turtle writes it. The type keeps a user's text from passing as one."""
 
+_HEAD = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SPECIAL = re.compile(f'{_NOT_XML.pattern[:-1]}"\\\\\n\r]')
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r"}
 
 
-@cache
-def name(prefixed: str) -> NamedNode:
-    return NamedNode(expand(prefixed))
-
-
-def text(value: str, language: str | None = None) -> Literal:
+def writable(value: str) -> str:
     """A form feed and its like become spaces, because RDF/XML cannot hold them."""
-    return Literal(_NOT_XML.sub(" ", value), language=language)
+    return _NOT_XML.sub(" ", value)
 
 
-def _term(value: Node | Literal | str | float) -> Node | Literal:
-    if isinstance(value, str):
-        return text(value)
-    if isinstance(value, int | float):
-        if value == int(value):
-            return Literal(int(value))
-        return Literal(f"{Decimal(str(value)):f}", datatype=name("xsd:decimal"))
-    return value
+def _escape(match: re.Match[str]) -> str:
+    return _ESCAPES.get(match[0], " ")
 
 
-def describe(subject: Node, *pairs: tuple[str, Value], **core: Value) -> Iterator[Quad]:
-    """Triples about `subject`. Keywords are `kg:` properties; empty values are left out."""
-    for predicate, value in (*pairs, *((f"kg:{key}", value) for key, value in core.items())):
-        if value is not None and value != "":
-            yield Quad(subject, name(predicate), _term(value))
+def node(iri: str) -> Turtle:
+    return f"<{iri}>"  # type: ignore[return-value]
 
 
-def a(kind: str) -> tuple[str, NamedNode]:
-    return "rdf:type", name(kind)
+def text(value: str, language: str = "") -> Turtle | None:
+    """`writable` text, or nothing for an empty one."""
+    quoted = f'"{_SPECIAL.sub(_escape, value)}"'
+    return (f"{quoted}@{language}" if language else quoted) if value else None  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=4096)
+def number(value: float | None) -> Turtle | None:
+    if value is None:
+        return None
+    return Turtle(str(int(value)) if value == int(value) else f"{Decimal(str(value)):f}")
+
+
+def each(predicate: str, values: Iterable[str | None]) -> list[str]:
+    return [f"{predicate} {value}" for value in values if value]
+
+
+def describe(subject: Turtle, *pairs: str, **core: Turtle | int | None) -> str:
+    """One line about `subject`. Keywords are `kg:` properties; empty values are left out."""
+    rest = [f"kg:{key} {value}" for key, value in core.items() if value is not None]
+    return f"{subject} {';'.join([*pairs, *rest])} .\n"
+
+
+def quads(lines: str) -> Iterator[Quad]:
+    return parse(_HEAD + lines, RdfFormat.TURTLE, lenient=True)

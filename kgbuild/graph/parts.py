@@ -1,41 +1,66 @@
 """Finds a rule that a reference cites in another file of the same code."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from kgbuild.annotation import Annotation, Reference
+from msgspec import Struct
+
+from kgbuild.annotation import Annotation
+
+Targets = dict[str, dict[str, tuple[str, int, int]]]
+"""By file and provision, as they are cited: the document, and the starts of the provision's
+first and last sentences."""
+
+
+class Numbering(Struct):
+    """The provisions that a document has, and those that it cites elsewhere."""
+
+    own: dict[str, tuple[int, int] | None]
+    """The starts of each one's first and last sentences; none if the number is used twice."""
+    cited: set[tuple[str, str]]
+
+    @classmethod
+    def of(cls, annotation: Annotation) -> "Numbering":
+        sentences, places = annotation.sentences, defaultdict(list)
+        for position, facts in enumerate(sentences):
+            if facts.provision:
+                places[facts.provision].append(position)
+        own = {
+            name: (sentences[at[0]].start, sentences[at[-1]].start)
+            if at[-1] - at[0] < len(at)
+            else None
+            for name, at in places.items()
+        }
+        references = (r for facts in sentences for r in facts.references if not r.sentences)
+        return cls(own, {(reference.file, reference.provision) for reference in references})
 
 
 class Parts:
-    def __init__(self) -> None:
-        self._own: dict[str, set[str]] = {}
-        self._places: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
-        """By folder and provision: each document that has it, with its sentences' positions."""
-        self._starts: dict[str, list[int]] = {}
-
-    def add(self, document: str, annotation: Annotation) -> None:
-        folder = str(PurePosixPath(document).parent)
-        self._own[document] = {facts.provision for facts in annotation.sentences} - {""}
-        self._starts[document] = [facts.start for facts in annotation.sentences]
-        for position, facts in enumerate(annotation.sentences):
-            if facts.provision:
-                self._places[folder, facts.provision].setdefault(document, []).append(position)
+    def __init__(self, numberings: Mapping[str, Numbering]) -> None:
+        self._numberings = numberings
+        self._places: dict[tuple[str, str], list[str]] = defaultdict(list)
+        """By folder and provision: each document that has it."""
+        cited = {provision for n in numberings.values() for _, provision in n.cited}
+        for document, numbering in numberings.items():
+            folder = str(PurePosixPath(document).parent)
+            for provision in numbering.own.keys() & cited:
+                self._places[folder, provision].append(document)
 
     def _continues(self, document: str, other: str) -> bool:
         """Whether two files share one numbering: both have rules, and no number is in both."""
-        return bool(self._own[document]) and self._own[document].isdisjoint(self._own[other])
+        own = self._numberings[document].own
+        return bool(own) and own.keys().isdisjoint(self._numberings[other].own.keys())
 
-    def find(self, reference: Reference, document: str) -> tuple[str, list[int]] | None:
-        """The document, and the starts of the provision's first and last sentences."""
-        places = self._places.get((str(PurePosixPath(document).parent), reference.provision), {})
-        if reference.file:
-            found = [other for other in places if PurePosixPath(other).stem == reference.file]
-        else:
-            found = [o for o in places if len(places) == 1 and self._continues(document, o)]
-        if len(found) != 1:
-            return None
-        positions = places[found[0]]
-        first, last = positions[0], positions[-1]
-        if last - first >= len(positions):  # The number is used twice.
-            return None
-        return found[0], [self._starts[found[0]][position] for position in (first, last)]
+    def targets(self, document: str) -> Targets:
+        targets: Targets = {}
+        folder = str(PurePosixPath(document).parent)
+        for file, provision in self._numberings[document].cited:
+            places = self._places.get((folder, provision), [])
+            if file:
+                found = [other for other in places if PurePosixPath(other).stem == file]
+            else:
+                found = places if len(places) == 1 and self._continues(document, *places) else []
+            if len(found) == 1 and (starts := self._numberings[found[0]].own[provision]):
+                targets.setdefault(file, {})[provision] = (found[0], *starts)
+        return targets

@@ -1,6 +1,5 @@
 """The subclass links that a term's name and the model's types suggest."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from kgbuild.graph.terms import Concept, Edge, Terms
@@ -45,11 +44,8 @@ def sure_type(concept: Concept) -> tuple[str, float]:
     """The type that a term's mentions settle on, or none, with its confidence."""
     if concept.chosen:
         return ("", 0) if concept.chosen[1] == UNLISTED else (concept.chosen[1], 1)
-    votes = Counter[str]()
-    for name, confidence in concept.types:
-        votes[name] += round(1000 * confidence)
-    for name, vote in votes.most_common(1):
-        if (mean := vote // len(concept.types) / 1000) >= CONFIDENT and name != UNLISTED:
+    for name, vote in concept.votes.items():
+        if (mean := vote // concept.tags / 1000) >= CONFIDENT and name != UNLISTED:
             return name, mean
     return "", 0
 
@@ -80,15 +76,14 @@ def _by_correction(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
         yield Edge(iri, terms.iris.type(name), "correction", concept.sentence)
 
 
-def proposals(terms: Terms) -> Iterator[Edge]:
-    yield from terms.edges
-    for iri, concept in terms.concepts.items():
-        if concept.chosen:
-            yield from _by_correction(terms, iri, concept)
-            continue
-        yield from _by_own_label(terms, iri, concept)
-        if named := list(dict.fromkeys(_by_name(terms, iri, concept))):
-            yield from named
-        else:
-            yield from _by_head(terms, iri, concept)
-            yield from _by_model(terms, iri, concept)
+def proposals(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
+    yield from (Edge(iri, *link) for link in concept.stated)
+    if concept.chosen:
+        yield from _by_correction(terms, iri, concept)
+        return
+    yield from _by_own_label(terms, iri, concept)
+    if named := list(dict.fromkeys(_by_name(terms, iri, concept))):
+        yield from named
+    else:
+        yield from _by_head(terms, iri, concept)
+        yield from _by_model(terms, iri, concept)

@@ -1,12 +1,10 @@
 """Settles the class hierarchy: no cycle, and no class under two that are disjoint."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-import networkx as nx
-
-from kgbuild.graph.proposals import proposals, sure_type
-from kgbuild.graph.terms import Edge, Terms
+from kgbuild.graph.terms import Concept, Edge, Terms
 
 SAME = ("user", "label")
 """The methods whose links are equivalences."""
@@ -22,85 +20,103 @@ _PRECEDENCE = (
 )
 
 
+class Link(NamedTuple):
+    """All the edges that one method finds between two classes. They stand or fall together."""
+
+    rank: int
+    sub: str
+    super: str
+    method: str
+
+
+def link_of(edge: Edge, concept: Concept, terms: Terms) -> Link:
+    """`concept` is the one that proposes the edge."""
+    ontology, is_label = terms.ontology, edge.method == "label"
+    is_foreign = is_label and edge.super not in ontology.backbone.classes
+    # Of two synonyms that the user separates, the class stays with its main label.
+    is_synonym = is_label and not ontology.is_called(edge.super, concept.label)
+    return Link(4 * _PRECEDENCE.index(edge.method) + 2 * is_foreign + is_synonym, *edge[:3])
+
+
+def reach(nodes: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+    """The nodes, and all that steps lead to from them."""
+    queue = list(seen := set(nodes))
+    for node in queue:
+        for other in step(node):
+            if other not in seen:
+                seen.add(other)
+                queue.append(other)
+    return seen
+
+
+def separations(terms: Terms, keyed: Callable[[str], list[str]]) -> dict[str, set[str]]:
+    """For each term, those that the user keeps it from being, or being above."""
+    nodes = {}
+    for key, name in terms.names.separated.items():  # One may be only in the ontology.
+        found = (terms.ontology.backbone.named(name), terms.ontology.named(name))
+        nodes[key] = keyed(key) or [*filter(None, found)]
+    apart = defaultdict(set)
+    for key, other in terms.names.apart:
+        for node in nodes[key]:
+            apart[node].update(nodes[other])
+    return apart
+
+
 class Taxonomy:
     """Takes the proposed links from the surest down, and drops each that contradicts those."""
 
-    def __init__(self, terms: Terms) -> None:
-        self._terms, self._ontology = terms, terms.ontology
-        self._graph = terms.ontology.hierarchy.copy()
+    def __init__(self, terms: Terms, apart: dict[str, set[str]]) -> None:
+        self._ontology, self._local, self._apart = terms.ontology, terms.iris.local, apart
+        self._parents, self._children = (
+            defaultdict[str, list[str]](list),
+            defaultdict[str, list[str]](list),
+        )
+        for sub, parent in terms.ontology.hierarchy.edges:
+            self._add(sub, parent)
         self._named: set[str] = set(terms.ontology.classes)
         """The ontology's classes, and the terms that are just their names."""
-        self._apart = self._separations()
-        proposed = sorted(proposals(terms), key=self._rank)
-        self._graph.add_nodes_from([*terms.concepts, *(edge.super for edge in proposed)])
-        self.edges = [edge for edge in proposed if self._accept(edge)]
 
-    def _separations(self) -> dict[str, set[str]]:
-        """For each term, those that the user keeps it from being, or being above."""
-        terms, nodes = self._terms, defaultdict(list)
-        for iri, concept in terms.concepts.items():
-            nodes[concept.key].append(iri)
-        for key, name in terms.names.separated.items():  # One may be only in the ontology.
-            found = (terms.ontology.backbone.named(name), terms.ontology.named(name))
-            nodes.setdefault(key, [*filter(None, found)])
-        apart = defaultdict(set)
-        for key, other in terms.names.apart:
-            for node in nodes[key]:
-                apart[node].update(nodes[other])
-        return apart
+    def dropped(self, links: Iterable[Link]) -> set[Link]:
+        local = self._local
+        ranked = sorted(links, key=lambda link: (link.rank, local(link.sub), local(link.super)))
+        return {link for link in ranked if not self._accept(*link[1:])}
 
-    def _rank(self, edge: Edge) -> tuple[object, ...]:
-        is_foreign = edge.method == "label" and edge.super not in self._ontology.backbone.classes
-        # Of two synonyms that the user separates, the class stays with its main label.
-        is_synonym = edge.method == "label" and not self._ontology.is_called(
-            edge.super, self._terms.concepts[edge.sub].label
-        )
-        rank = _PRECEDENCE.index(edge.method)
-        return rank, is_foreign, is_synonym, *map(self._terms.iris.local, edge[:4])
+    def _add(self, sub: str, parent: str) -> None:
+        self._parents[sub].append(parent)
+        self._children[parent].append(sub)
 
-    def above(self, nodes: Iterable[str]) -> set[str]:
-        return {node for layer in nx.bfs_layers(self._graph, list(nodes)) for node in layer}
+    def _above(self, *nodes: str) -> set[str]:
+        return reach(nodes, self._parents.__getitem__)
 
-    def _clashes(self, sub: str, parent: str) -> bool:
-        gained = self.above([parent]) - self.above([sub])
+    def _clashes(self, sub: str, gained: set[str]) -> bool:
+        """`gained` holds the classes that `sub` would newly be under."""
         groups = [(n, group) for n in gained for group in self._ontology.disjoint.get(n, ())]
-        barred = {other for node in gained for other in self._apart.get(node, ())}
+        barred = {other for node in gained & self._apart.keys() for other in self._apart[node]}
         if not (groups or barred):
             return False
-        below = {sub, *nx.ancestors(self._graph, sub)}
-        reached = self.above(below)
+        below = reach([sub], self._children.__getitem__)
+        reached = self._above(*below)
         return bool(barred & below) or any(reached & group - {node} for node, group in groups)
 
-    def _equate(self, term: str, name: str) -> bool:
-        """A term may name a class of the backbone and one of the pipeline, if the two agree."""
-        is_under, is_over = name in self.above([term]), term in self.above([name])
-        if term == name or is_under != is_over:
+    def _accept(self, sub: str, parent: str, method: str) -> bool:
+        over_sub, over_parent = self._above(sub), self._above(parent)
+        if method in SAME:
+            # A term may name a class of the backbone and one of the pipeline, if the two agree.
+            if sub == parent or (parent in over_sub) != (sub in over_parent):
+                return False
+            if self._clashes(parent, over_sub - over_parent):
+                return False
+        elif sub in over_parent:
             return False
-        if self._clashes(term, name) or self._clashes(name, term):
-            return False
-        self._graph.add_edges_from([(term, name), (name, term)])
-        self._named.add(term)
-        return True
-
-    def _accept(self, edge: Edge) -> bool:
-        sub, parent = edge.sub, edge.super
-        if edge.method in SAME:
-            return self._equate(sub, parent)
-        if sub in self.above([parent]):
-            return False
-        if parent in self.above([sub]):  # Already implied: only the text's own word adds anything.
-            return edge.method != "model"
+        elif parent in over_sub:  # Already implied: only the text's own word adds anything.
+            return method != "model"
         # The ontology knows its own classes better than the look of a word does.
-        if {sub, parent} <= self._named and edge.method in ("head", "model"):
+        elif sub in self._named and parent in self._named and method in ("head", "model"):
             return False
-        if self._clashes(sub, parent):
+        if self._clashes(sub, over_parent - over_sub):
             return False
-        self._graph.add_edge(sub, parent)
+        self._add(sub, parent)
+        if method in SAME:
+            self._add(parent, sub)
+            self._named.add(sub)
         return True
-
-    def type_of(self, iri: str) -> str | None:
-        """The narrowest class above a term: the backbone's, the model's own, or the pipeline's."""
-        above, classes = self.above([iri]), self._ontology.classes
-        own = {self._terms.iris.type(sure_type(self._terms.concepts[iri])[0])}
-        found = above & self._ontology.backbone.classes or above & own or above & classes
-        return max(sorted(found), key=lambda name: len(self.above([name]) & classes), default=None)

@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 from kgbuild.annotation import Annotation, Facts, Mark, Term
 from kgbuild.extract.marks import Marking
 from kgbuild.extract.relations import overlap
-from kgbuild.graph.terms import occurrences
+from kgbuild.graph.scope import occurrences
 from kgbuild.review.values import Item, Kind, Quote, Span
 
 _EVEN = 0.5

@@ -29,15 +29,16 @@ def _open(folder: Path, reader: object) -> pyoxigraph.Store | None:
 
 
 def _rebuild(folder: Path, reader: object) -> pyoxigraph.Store:
-    from kgbuild.store.objects import Objects  # These are slow to import, and seldom needed.
+    from kgbuild.store.indexing import (
+        index_in_memory,  # These are slow to import, and seldom needed.
+    )
     from kgbuild.store.writer import writing
 
     log.info("Making the index of %s again.", folder)
     with suppress(KgbuildError), writing(folder) as writer:
         writer.manifest.index = ""
     if (index := _open(folder, reader)) is None:  # The store is read-only, or a build is running.
-        index = pyoxigraph.Store()
-        index.extend(Objects(folder).triples(read_manifest(folder)))
+        return index_in_memory(folder, read_manifest(folder))
     return index
 
 

@@ -1,17 +1,14 @@
 """`objects/`: all that a store must never lose, each file named by the hash of its content."""
 
 import hashlib
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from pyoxigraph import Quad
 
 from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
-from kgbuild.graph import triples
 from kgbuild.graph.names import Merge, Names
 from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.store.manifest import Entry, Manifest
@@ -69,13 +66,3 @@ class Objects:
     def merges(self, manifest: Manifest) -> list[Merge]:
         text = self.read(manifest.merges, "your merges", "Build any document again")
         return msgspec.json.decode(text or "[]", type=list[Merge])
-
-    def triples(self, manifest: Manifest) -> Iterator[Quad]:
-        """The graph of the state that a manifest names."""
-        return triples(
-            manifest.documents,
-            lambda name: self.annotation(name, manifest.documents[name]),
-            self.ontology(manifest),
-            self.names(manifest),
-            manifest.base,
-        )

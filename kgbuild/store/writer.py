@@ -3,13 +3,11 @@
 import logging
 import os
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
-import pyoxigraph
 from filelock import FileLock, Timeout
 
 from kgbuild.annotation import Annotation
@@ -18,6 +16,7 @@ from kgbuild.files import read_text
 from kgbuild.graph.names import Names
 from kgbuild.ontology.imports import gather
 from kgbuild.store.holds import is_held
+from kgbuild.store.indexing import new_index
 from kgbuild.store.journal import Journal
 from kgbuild.store.manifest import (
     FILE,
@@ -130,13 +129,8 @@ class Writer:
         manifest.ontologies = {name: manifest.ontologies[name] for name in used}
         is_indexed = manifest.index and (self.folder / manifest.index).is_dir()
         if not is_indexed or manifest != read_manifest(self.folder):
-            # A reader may be in the old index, which must never change, so this is a new one.
-            manifest.index = f"index-{uuid.uuid4().hex[:12]}"
-            index = pyoxigraph.Store(self.folder / manifest.index)
-            index.bulk_extend(self.objects.triples(manifest))
-            index.flush()
-            del index  # There is no close().
-            write_manifest(self.folder, manifest)
+            with new_index(self.folder, manifest) as manifest.index:
+                write_manifest(self.folder, manifest)
         self.journal.drop(self._settled)
 
     def sweep(self) -> None:
