@@ -16,6 +16,7 @@ from kgbuild.language.compounds import is_noun
 from kgbuild.ontology import Ontology
 
 _PARTS = {"location": "places", "time": "times", "tool": "tools"}
+_ARGUMENTS = {"domain": "subjects", "range": "objects"}
 Role = tuple[Term, str, Term]
 """An action, a part of its rule, and the term that stands there."""
 
@@ -23,8 +24,8 @@ Role = tuple[Term, str, Term]
 def _roles(relations: Iterable[Relation]) -> Iterator[Role]:
     for relation in relations:
         if action := relation.action:
-            yield from ((action, "subjects", term) for term in relation.domain)
-            yield from ((action, "objects", term) for term in relation.range)
+            for side, name in _ARGUMENTS.items():
+                yield from ((action, name, term) for term in getattr(relation, side))
         elif part := _PARTS.get(relation.kind):
             yield from ((act, part, term) for act in relation.domain for term in relation.range)
 
@@ -126,13 +127,20 @@ class Rereading:
             elif not {c.was, c.now} & self.labelling.words.keys():
                 yield c
 
+    def _denied(self) -> Iterator[Role]:
+        """For the links that only the grammar found, whose ends the model may read otherwise."""
+        for c in self.corrections:
+            if c.kind == "link" and c.was != c.now and (part := (_ARGUMENTS | _PARTS).get(c.was)):
+                action, term = (Term(mark.start, mark.end, "") for mark in c.marks)
+                yield action, part, term
+
     def _relinked(self, rules: list[Rule]) -> list[Rule]:
         """A rule's parts are the grammar's, so they must follow the links that the user changed."""
         opposites = tuple(self._opposites())
         if opposites == self.corrections:
             return rules
         before = list(_roles(self._analyse(opposites).relations))
-        changes = [role for role in before if role not in self.roles]
+        changes = [role for role in (*self._denied(), *before) if role not in self.roles]
         changes += [role for role in self.roles if role not in before]
         for role in changes:
             action, part, term = role

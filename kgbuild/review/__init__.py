@@ -108,7 +108,8 @@ class Review(Reader):
     def _apply(self, writer: Writer, records: list[Record], record: Record) -> None:
         for name, entry in list(writer.manifest.documents.items()):
             if record.is_about(name, entry):
-                apply(writer, name, self._shelf.annotation(writer.manifest, name), records)
+                new = apply(writer, name, self._shelf.annotation(writer.manifest, name), records)
+                self._shelf.remember(writer.manifest.documents[name], new)
 
     def _correct(
         self, verdict: Verdict, quote: Quote, find: Callable[[Judge], Item], label: str

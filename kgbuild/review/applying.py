@@ -57,29 +57,28 @@ def ontology_of(objects: Objects, manifest: Manifest, name: str) -> Ontology:
     return objects.ontology(replace(manifest, ontologies=own, backbone=""))
 
 
-def apply(writer: Writer, name: str, annotation: Annotation, records: Sequence[Record]) -> set[int]:
-    """Makes a document agree with the log. Returns the numbers of its orphans."""
+def apply(
+    writer: Writer, name: str, annotation: Annotation, records: Sequence[Record]
+) -> Annotation:
+    """Makes a document agree with the log."""
     entry, document = writer.manifest.documents[name], document_of(name, annotation)
     positions = defaultdict(list)
     for position, sentence in enumerate(document.sentences):
         positions[sentence.text.plain].append(position)
     placed: list[tuple[Correction, ...]] = [() for _ in document.sentences]
-    orphans = set()
     for record in records:
         change = record.change
         if isinstance(change, Correction) and not record.is_undone and record.is_about(name, entry):
-            orphans.add(change.number)
             for at in positions[record.sentence]:
                 if change.kind != "rule" or record.lead_ins == context(document, annotation, at):
                     marks = (
                         in_document(mark, document.sentences[at].text) for mark in change.marks
                     )
                     placed[at] += (replace(change, marks=tuple(marks)),)
-                    orphans.discard(change.number)
     if placed != [facts.corrections for facts in annotation.sentences]:
         ontology = ontology_of(writer.objects, writer.manifest, name)
-        writer.amend(name, corrected(document, annotation, placed, ontology))
-    return orphans
+        writer.amend(name, annotation := corrected(document, annotation, placed, ontology))
+    return annotation
 
 
 def apply_corrections(writer: Writer, names: Iterable[str]) -> None:
@@ -88,9 +87,11 @@ def apply_corrections(writer: Writer, names: Iterable[str]) -> None:
     write_log(writer.objects, writer.manifest, records)  # Mends the merges, if they are damaged.
     for name in names:
         entry = writer.manifest.documents[name]
-        if not any(not record.is_undone and record.is_about(name, entry) for record in records):
+        own = {r.change.number for r in records if not r.is_undone and r.is_about(name, entry)}
+        if not own:
             continue
-        if orphans := apply(writer, name, writer.objects.annotation(name, entry), records):
+        annotation = apply(writer, name, writer.objects.annotation(name, entry), records)
+        if orphans := own - {c.number for facts in annotation.sentences for c in facts.corrections}:
             log.warning(
                 "%s no longer has the sentences of %d of your corrections. They are kept: "
                 "see `kgbuild corrections --orphans`.",

@@ -1,7 +1,9 @@
 """The things to judge in a sentence, and their order in a document."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
+
+from msgspec import Struct
 
 from kgbuild.annotation import Annotation, Facts, Mark, Term
 from kgbuild.extract.marks import Marking
@@ -13,7 +15,7 @@ _EVEN = 0.5
 """Where a rule ranks whose action the model did not mark."""
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     """An item, without the texts that make it costly to hold."""
 
     kind: Kind

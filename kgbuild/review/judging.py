@@ -96,6 +96,10 @@ class Judge:
         self, number: int, verdict: Verdict, item: Item, label: str, location: str
     ) -> Record:
         """`item` is the thing as it was, and `label` what it is to be."""
+        if verdict == "accept" and not label:
+            raise KgbuildError(
+                f"Only the grammar found {item.span.text}, so it has no type. Give it one."
+            )
         if verdict != "reject" and not (label and label == item.label):
             self._check(item.kind, label)
         marks = tuple(map(self._mark, filter(None, [item.span, item.target])))

@@ -54,6 +54,9 @@ class Shelf:
             raise outdated(name)
         return last[1]
 
+    def remember(self, entry: Entry, annotation: Annotation) -> None:
+        self._last = entry, annotation
+
     def queue(self, manifest: Manifest, name: str) -> Queue:
         entry, known = entry_of(manifest, name), self._queues.get(name)
         if not known or known[0] != entry:

@@ -36,7 +36,8 @@ class _Log(Struct):
 
 def read_log(objects: Objects, manifest: Manifest) -> list[Record]:
     """The correction numbered n is the nth."""
-    text = objects.read(manifest.corrections, "your corrections", "Restore it from a backup")
+    remedy = 'Restore it from a backup, or give them up by emptying "corrections" in store.json'
+    text = objects.read(manifest.corrections, "your corrections", remedy)
     if not text:
         return []
     log = msgspec.json.decode(text, type=_Log)

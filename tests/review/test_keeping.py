@@ -10,6 +10,7 @@ import kgbuild
 from kgbuild import KgbuildError
 from kgbuild.corpus import read_corpus
 from kgbuild.extract.extractor import Extractor
+from kgbuild.graph.names import Merge, Names
 from kgbuild.review import Review
 from kgbuild.store import writer
 
@@ -80,6 +81,27 @@ def test_merges_lie_over_the_names_file(desk, build):
     desk.undo(1)
     assert terms("踏切", "バス") == ["踏切", "バス"]
     assert desk.rows("corrections", "verdict text target") == [("separate", "車", "バス")]
+
+
+def test_two_spellings_part_and_join_again():
+    def is_one(*verdicts):
+        merges = [Merge(n, verdict, ("追越し", "追い越し")) for n, verdict in enumerate(verdicts)]
+        names = Names.parse("", 'same = [["追越し", "追抜き"]]', merges)
+        assert names.key("追越し") == names.key("追抜き")
+        return names.key("追越し") == names.key("追い越し")
+
+    assert is_one() and is_one("separate", "merge")
+    assert not is_one("separate") and not is_one("separate", "merge", "separate")
+
+
+def test_an_annotated_corpus_is_corrected_like_any_document(tmp_path):
+    (tmp_path / "a.txt").write_text("車は駐車してはならない。", "utf-8")
+    (tmp_path / "a.ann").write_text("T1\tThing 0 1\t車\nT2\tDeed 2 4\t駐車\n", "utf-8")
+    kgbuild.convert(tmp_path / "a.ann", tmp_path / "a.jsonl")
+    kgbuild.build(tmp_path / "a.jsonl", store := tmp_path / "kg")
+    review = Review(store)
+    review.retype(review.queue("term").items[0], "Deed")
+    assert [row["type"] for row in kgbuild.Graph(store).query("mentions", term="車")] == ["Deed"]
 
 
 def test_a_busy_or_failing_store_is_left_as_it_was(desk, monkeypatch):
