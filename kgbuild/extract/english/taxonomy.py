@@ -40,6 +40,7 @@ def _examples(tokens: Tokens) -> Iterator[Subclass]:
             is_plural and is_statement if cue == "including" else is_plural or cue == "such as"
         )
         is_definite = tokens[first] == "the" and not is_plural
+        is_definite |= tokens[end - 2][:1].isdigit()  # 7.5 tonnes (including any trailer)
         if (
             cue
             and is_sure

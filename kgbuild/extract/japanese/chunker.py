@@ -13,6 +13,7 @@ CONJUNCTIONS = ja.words("conjunctions")
 JOINTS = ja.table("joints")
 _VERBALISERS = ("為る", "出来る", "致す", "下さる", "頂く", "願う")
 _BANS, _BAN_NOUNS = ja.words("bans"), ja.table("ban_nouns")
+_CLAUSE_NOUNS = ja.words("clause_nouns")
 _THROUGHOUT = ja.words("throughout")
 _LONE_ADVERBS = ja.words("lone_adverbs")
 _ADVERBIAL_VERBS = ja.words("adverbial_verbs")
@@ -78,6 +79,9 @@ class _Chunker:
     def compound_end(self) -> int:
         start = end = self.at
         if self.text(start) == "の" or self.text(start) in CONDITION_NOUNS:
+            return start + 1
+        ends_clause = start > 0 and self.words[start - 1].form.startswith(("連体形", "終止形"))
+        if ends_clause and self.text(start) in _CLAUSE_NOUNS and self.pos(start + 1, "名詞"):
             return start + 1
         while end == start or (self.is_nominal(end, start) and not self.breaks(end)):
             end += 1

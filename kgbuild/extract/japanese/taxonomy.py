@@ -30,8 +30,9 @@ def _term(parse: Parse, chunk: Chunk) -> Term | None:
     return None if not term or term.label in RELATIVE_PLACES or is_condition(chunk) else term
 
 
-def _plain_terms(parse: Parse, chunk: Chunk) -> list[Term]:
+def _plain_terms(parse: Parse, chunk: Chunk, start: int = 0) -> list[Term]:
     members = [m for m in conjuncts(chunk) if _is_plain(m) and not parse.asides_in(m.start, m.end)]
+    members = [member for member in members if member.start >= start]
     return [term for member in members if (term := _term(parse, member))]
 
 
@@ -140,7 +141,9 @@ def _examples(parse: Parse) -> Iterator[Subclass]:
         kinds = {member.kind for member in conjuncts(chunk)} - {""}
         if chunk.head.kind and kinds - {chunk.head.kind}:
             continue
-        examples = _plain_terms(parse, chunk)
+        # In A、B、CやDなどのE、F the commas are those of the list that E is in.
+        commas = [m.stop for m in conjuncts(chunk) if m.comma and chunk.head.is_conjunct]
+        examples = _plain_terms(parse, chunk, max(commas, default=0))
         if chunk.label.endswith("等") and examples and examples[-1].end > examples[-1].start + 1:
             if len(examples) == 1:  # 車両等の… is mostly a defined name
                 continue
