@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kgbuild.graph.terms import Concept, Edge, Terms
-from kgbuild.language.compounds import heads, is_noun, without_etc
+from kgbuild.language.compounds import heads, is_noun, shown_kind, without_etc
 
 CONFIDENT = 0.85
 """The mean confidence that a type needs over all of a term's mentions."""
@@ -35,7 +35,9 @@ def _by_head(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
     if (member := without_etc(concept.label)) and known(member) in terms.concepts:
         yield Edge(known(member), iri, "head", concept.sentence)
     # Words may only stand side by side, as two cells of a flattened table do.
-    endings = heads(concept.label, concept.language) if concept.is_attested else ()
+    # An English noun phrase that is also an action is a misread clause: "green light shows".
+    is_compound = concept.is_attested and not (concept.is_action and concept.language == "en")
+    endings = heads(concept.label, concept.language) if is_compound else ()
     if parent := next(filter(None, map(known, endings)), None):
         yield Edge(iri, parent, "head", concept.sentence)
 
@@ -54,8 +56,10 @@ def _by_model(terms: Terms, iri: str, concept: Concept) -> Iterator[Edge]:
     name, confidence = sure_type(concept)
     if name in terms.ontology.classes:
         # A verb's or a quality's type holds in its sentence only: 落とす is 減速 just with 速度を.
-        is_thing = terms.ontology.kind(name) not in ("", "Quality") and is_noun(concept.label)
-        if is_thing and not without_etc(concept.label):
+        kind, label = terms.ontology.kind(name), concept.label
+        is_thing = kind not in ("", "Quality") and is_noun(label) and not concept.is_homograph
+        # The corpus types 車内 as a vehicle, by its first half.
+        if is_thing and shown_kind(label) in ("", kind) and not without_etc(label):
             yield Edge(iri, name, "model", concept.sentence, confidence)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kgbuild.annotation import Annotation, Facts, Name, Relation, Rule, Term
 from kgbuild.graph.terms import Concept, Terms, term_iri
+from kgbuild.language.compounds import is_fused
 from kgbuild.language.script import language_of
 
 
@@ -109,8 +110,9 @@ class Scope:
                 if fact.action:
                     found[iris[fact.action]].is_action = True
             wholes = tuple(tag for tag in facts.tags if not tag.is_part)
+            is_flattened = any(is_fused(term.label) for term in iris if not term.head)
             for term in occurrences(replace(facts, tags=wholes, relations=())):
-                found[iris[term]].is_attested = True
+                found[iris[term]].is_attested |= not is_flattened
             for tag in facts.tags:
                 concept, vote = found[iris[tag.term]], round(1000 * (tag.confidence or 0))
                 concept.tags += 1

@@ -1,5 +1,6 @@
 """What a compound noun's own words say about its kind."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,11 +11,23 @@ _MISLEADING = ja.words("misleading_prefixes")
 _PREPOSITIONS = (*en.table("openers"), *en.words("particles"), "be", "make", "give", "take", "keep")
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞", "形状詞")
 _RELATIVE = ja.words("relative_places")
+_KINDS = ja.table("kinds")
+_REPEAT = re.compile(r"([一-鿿]{2}).*\1")
 
 
 def is_noun(label: str) -> bool:
     """Whether a label is one noun or compound, and no verb or phrase."""
     return all(word.pos.startswith(_NOMINAL) for word in split_words(label))
+
+
+def is_fused(label: str) -> bool:
+    """Whether a compound says a word twice, as run-together table cells do: 大型免許普通免許."""
+    return bool(_REPEAT.search(label))
+
+
+def shown_kind(label: str) -> str:
+    """The top class that a Japanese noun's ending shows, if any: Place for 車内."""
+    return next(filter(None, (_KINDS.get(label[-size:]) for size in (3, 2, 1))), "")
 
 
 def heads(label: str, language: str) -> Iterator[str]:
@@ -31,7 +44,14 @@ def _english_heads(label: str) -> Iterator[str]:
 
 
 def _japanese_heads(label: str) -> Iterator[str]:
-    for before, word in pairwise(split_words(label) if is_noun(label) else []):
+    words = split_words(label) if is_noun(label) else []
+    if (
+        len(words) < 2
+        or words[-1].pos.startswith("形状詞")
+        or words[-2].pos.startswith("名詞-数詞")
+    ):
+        return  # A quality or an amount has no head: 七百円 is no 百円.
+    for before, word in pairwise(words):
         # 準中型自動車 is no 中型自動車, but it is a 自動車. One character says too little: 乳母車.
         head = label[word.start :]
         misleads = before.text in _MISLEADING or before.pos.startswith("名詞-数詞")

@@ -132,3 +132,16 @@ def test_every_class_has_both_labels_and_a_top_class(traffic):
 def test_words_that_only_stand_side_by_side_make_no_subclass(graph_of):
     graph = graph_of("同項中「普通免許」とあるのは「仮免許」とする。")
     assert "中普通免許" not in {row["sub"] for row in graph.query("taxonomy")}
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("係員は、大型免許普通免許を確認しなければならない。普通免許を返す。", "大型免許普通免許"),
+        ("車内では、たばこを吸ってはならない。", "車内"),
+        ("運転者は、七百円又は百円を納めなければならない。", "七百円"),
+    ],
+)
+def test_a_misleading_look_gives_no_parent(graph_of, text, term):
+    parents = {parent for sub, parent in pairs(graph_of(text)) if sub == term}
+    assert not parents & {"普通免許", "免許", "車両", "車", "百円"}
