@@ -65,10 +65,12 @@ class Graph:
     def export(self, path: str | Path, *, light: bool = False, inferred: bool = False) -> None:
         """Writes the graph in the format that the suffix names. `light` leaves provenance out,
         and `inferred` adds the subclass links that the reasoner finds."""
-        export.export(self._view(), Path(path), light, self._inferred if inferred else list)
+        export.export(
+            self.store, self.view(), Path(path), light, self._inferred if inferred else list
+        )
 
     def to_rdflib(self) -> "rdflib.Graph":
-        return to_rdflib(self._view())
+        return to_rdflib(self.view())
 
     def to_networkx(
         self, *, light: bool = False, inferred: bool = False
@@ -76,24 +78,33 @@ class Graph:
         """Terms and rules as nodes, and relations as edges that keep their rule's modality."""
         from kgbuild.export.network import to_networkx
 
-        return to_networkx(self._view(), light, self._inferred() if inferred else [])
+        return to_networkx(self.view(), light, self._inferred() if inferred else [])
 
     def check(self) -> "Report":
         """Looks for contradictions, malformed facts and rules that conflict."""
         from kgbuild.check import check
 
-        return check(self._view())
+        return check(self.view())
 
     def diff(self, new: "Graph") -> "Diff":
         """The rules that `new` adds to this graph, removes from it and changes."""
         from kgbuild.diff.matching import compare
 
-        return compare(self._view(), new._view())
+        return compare(self.view(), new.view())
 
-    def _view(self) -> View:
+    def _repr_html_(self) -> str:
+        from kgbuild.pages import render
+
+        [summary] = self.query("summary")
+        return render(
+            "notebook/graph.html", store=self.store, summary=summary, table=self.query("documents")
+        )
+
+    def view(self) -> View:
+        """The graph as plain values, by direct lookups."""
         return View(self._index)
 
     def _inferred(self) -> list[Link]:
         from kgbuild.check.logic import inferred_links
 
-        return inferred_links(self._view())
+        return inferred_links(self.view())

@@ -48,6 +48,11 @@ class Answer(Struct, frozen=True):
     """The deciding sentence first."""
     signals: Signals = Signals()
 
+    def _repr_html_(self) -> str:
+        from kgbuild.pages import render
+
+        return render("notebook/answer.html", answer=self)
+
 
 class Weights(Struct, frozen=True):
     """`verdict.json` in a model's folder."""

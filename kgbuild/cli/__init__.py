@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import typer
 
-from kgbuild.cli import asking, building, correcting, learning, reading
+from kgbuild.cli import asking, building, correcting, learning, reading, serving
 from kgbuild.cli.screen import Messages, log
 from kgbuild.errors import KgbuildError
 from kgbuild.query import named_queries
@@ -22,6 +22,7 @@ app.command()(building.build)
 app.command()(building.remove)
 app.command(epilog=f"Named queries: {', '.join(named_queries())}.")(reading.query)
 app.command()(asking.ask)
+app.command()(serving.serve)
 app.command()(reading.export)
 app.command()(reading.check)
 app.command()(reading.diff)

@@ -59,7 +59,10 @@ def export(
         bool, typer.Option("--inferred", help="Add the subclass links that HermiT finds.")
     ] = False,
 ) -> None:
-    """Write the graph as .ttl .owl .rdf .nt .nq .trig .jsonld .graphml .gexf, or .csv for Neo4j."""
+    """Write the graph as .ttl .owl .rdf .nt .nq .trig .jsonld .graphml .gexf.
+
+    A .csv is for Neo4j, and an .html is a report for people.
+    """
     Graph(store).export(output, light=light, inferred=inferred)
     log.info("Wrote %s.", " and ".join(map(str, written(output))))
 

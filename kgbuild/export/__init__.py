@@ -9,7 +9,7 @@ from kgbuild.export.light import light_triples
 from kgbuild.files import replacing
 from kgbuild.view import Link, View
 
-SUFFIXES = (*rdf.FORMATS, ".graphml", ".gexf", ".csv")
+SUFFIXES = (*rdf.FORMATS, ".graphml", ".gexf", ".csv", ".html")
 
 
 def written(path: Path) -> list[Path]:
@@ -18,10 +18,22 @@ def written(path: Path) -> list[Path]:
     return [path, path.with_suffix(f".relationships{path.suffix}")] if is_csv else [path]
 
 
-def export(view: View, path: Path, light: bool, infer: Callable[[], Iterable[Link]]) -> None:
+def export(
+    store: Path, view: View, path: Path, light: bool, infer: Callable[[], Iterable[Link]]
+) -> None:
     """`infer` gives the subclass links to add. It is slow, so the suffix is checked first."""
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         raise KgbuildError(f"{path}: unknown format. End the name in one of {' '.join(SUFFIXES)}.")
+    if suffix == ".html":
+        from kgbuild.pages.report import report
+
+        if light or infer is not list:
+            raise KgbuildError(
+                f"{path}: a report has the text and its rules. Leave out --light and --inferred."
+            )
+        with replacing(path) as file:
+            file.write(report(store, view).encode())
+        return
     links = infer()
     if suffix in rdf.FORMATS:
         triples = [*(light_triples(view) if light else view.triples()), *rdf.inferred(links, light)]

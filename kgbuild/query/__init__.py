@@ -1,8 +1,11 @@
 """SPARQL over a store's index."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, cast
 
 from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Store
 
@@ -57,26 +60,44 @@ def _check(sparql: str, name: str, allow_service: bool) -> None:
     if not allow_service:
         raise KgbuildError(
             f"{name} uses SERVICE, which sends data to another server. Take it out, or "
-            "allow it with --allow-service."
+            "run it with `kgbuild query --allow-service`."
         )
+
+
+@contextmanager
+def solving(
+    index: Store,
+    sparql: str,
+    bindings: Mapping[str, object],
+    name: str = "The query",
+    allow_service: bool = False,
+    **dataset: Any,
+) -> Iterator[Any]:
+    """Oxigraph's result, which does its work as it is read. `sparql` is never a file's name."""
+    try:
+        _check(sparql, name, allow_service)
+        if bindings:  # The text that runs is the one that must be safe.
+            _check(sparql := bound(sparql, bindings, index), name, allow_service)
+        yield index.query(sparql, prefixes=prefixes_of(index), **dataset)
+    except (SyntaxError, RuntimeError, OSError, ValueError) as error:
+        raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error
+
+
+def streamed(result: Any, prefixes: dict[str, str]) -> Table:
+    """A table that can be read once."""
+    if isinstance(result, QueryBoolean):
+        return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
+    if isinstance(result, QuerySolutions):
+        columns = tuple(variable.value for variable in result.variables)
+    else:
+        columns = ("subject", "predicate", "object")
+    return Table(columns, cast(Any, map(tuple, result)), prefixes=prefixes)
 
 
 def run(
     index: Store, query: str | Path, bindings: Mapping[str, object], allow_service: bool = False
 ) -> Table:
     sparql, name = _source(query)
-    try:
-        _check(sparql, name, allow_service)
-        if bindings:  # The text that runs is the one that must be safe.
-            _check(sparql := bound(sparql, bindings, index), name, allow_service)
-        prefixes = prefixes_of(index)
-        result = index.query(sparql, prefixes=prefixes)
-        if isinstance(result, QueryBoolean):
-            return Table(("answer",), [(Literal(bool(result)),)], is_answer=True)
-        if isinstance(result, QuerySolutions):
-            columns = tuple(variable.value for variable in result.variables)
-        else:
-            columns = ("subject", "predicate", "object")
-        return Table(columns, [tuple(row) for row in result], prefixes=prefixes)
-    except (SyntaxError, RuntimeError, OSError, ValueError) as error:
-        raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error
+    with solving(index, sparql, bindings, name, allow_service) as result:
+        table = streamed(result, prefixes_of(index))
+        return replace(table, terms=list(table.terms))

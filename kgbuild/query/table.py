@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, Triple
@@ -45,6 +46,11 @@ class Table:
 
     def __iter__(self) -> Iterator[dict[str, Value]]:
         return (dict(zip(self.columns, map(_value, row), strict=True)) for row in self.terms)
+
+    def _repr_html_(self) -> str:
+        from kgbuild.pages import render
+
+        return render("notebook/table.html", table=self, rows=list(islice(self, 100)))
 
     def __len__(self) -> int:
         return len(self.terms)

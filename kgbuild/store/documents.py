@@ -1,5 +1,6 @@
 """Reads a store's documents. It takes no lock, and so works during a build."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class StoredDocument(NamedTuple):
     """Its `text` is the document's."""
 
 
-def stored_documents(store: Path) -> list[StoredDocument]:
+def stored_documents(store: Path, only: Container[str] | None = None) -> list[StoredDocument]:
     """The documents of the last finished build, by name."""
     objects = Objects(store)
     while True:
@@ -26,6 +27,7 @@ def stored_documents(store: Path) -> list[StoredDocument]:
             return [
                 StoredDocument(name, Path(entry.annotation).stem, objects.annotation(name, entry))
                 for name, entry in sorted(manifest.documents.items())
+                if only is None or name in only
             ]
         except KgbuildError:
             if manifest == read_manifest(store):  # Otherwise a build has finished meanwhile.

@@ -29,7 +29,7 @@ DUTY = "車は、トンネルで駐車しなければならない。"
 def test_pairs_of_rules(graph_of, one, other, severity):
     graph = graph_of(f"{one}\n\n{other}")
     assert len(graph.query("rules")) == 2
-    found = [(f.severity, [s.text for s in f.sentences]) for f in conflicts(graph._view())]
+    found = [(f.severity, [s.text for s in f.sentences]) for f in conflicts(graph.view())]
     assert found == ([(severity, [one, other])] if severity else [])
 
 

@@ -1,0 +1,120 @@
+// Selects a sentence or one of its terms, and draws its links. Offsets come from the server as
+// attributes, and are never counted here, where a string's length is not in code points.
+"use strict";
+
+const reading = document.querySelector(".reading");
+let selected = null;
+
+function add(parent, tag, attributes = {}, text = "") {
+  const isDrawn = tag === "svg" || parent instanceof SVGElement;
+  const element = isDrawn
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.textContent = text;
+  return parent.appendChild(element);
+}
+
+function deselect() {
+  for (const element of reading.querySelectorAll(".arrows, .inspector")) element.remove();
+  for (const element of reading.querySelectorAll(".selected, .linked")) {
+    element.classList.remove("selected", "linked");
+  }
+  for (const mark of selected?.sentence.querySelectorAll("[href]") ?? []) mark.tabIndex = -1;
+  selected = null;
+}
+
+function draw(svg, from, to, link, lane) {
+  const frame = svg.getBoundingClientRect();
+  const [a, b] = [from, to].map((mark) => {
+    const box = mark.getClientRects()[0];
+    return { x: box.left + box.width / 2 - frame.left, top: box.top - frame.top, bottom: box.bottom - frame.top };
+  });
+  const group = add(svg, "g", { class: link.modality });
+  let y, tip, way;
+  if (Math.abs(a.top - b.top) < 4) {
+    const rise = 14 + Math.min(Math.abs(a.x - b.x) / 12, 12) + 6 * (lane % 2);
+    [tip, way, y] = [b.top, 1, a.top - rise * 0.75];
+    add(group, "path", { d: `M${a.x} ${a.top} C${a.x} ${a.top - rise} ${b.x} ${tip - rise} ${b.x} ${tip - 4}` });
+  } else {
+    way = a.top < b.top ? 1 : -1;
+    const start = way > 0 ? a.bottom : a.top;
+    tip = way > 0 ? b.top : b.bottom;
+    y = (start + tip) / 2;
+    add(group, "path", { d: `M${a.x} ${start} C${a.x} ${y + 6 * way} ${b.x} ${y - 6 * way} ${b.x} ${tip - 4 * way}` });
+  }
+  add(group, "path", { class: "head", d: `M${b.x} ${tip} l-3.5 ${-6 * way} h7z` });
+  add(group, "text", { x: (a.x + b.x) / 2, y: y + 4 }, link.label);
+}
+
+function select(sentence, mark = null) {
+  deselect();
+  selected = { sentence, mark };
+  const prose = sentence.closest(".prose");
+  const section = sentence.closest("section, .reading");
+  const at = (offset) => section.querySelector(`[data-at="${offset}"]`);
+  const links = JSON.parse(sentence.dataset.arrows)
+    .map(([from, to, label, modality]) => ({ from: at(from), to: at(to), label, modality }))
+    .filter(({ from, to }) => from && to && (!mark || [from, to].some((end) => end.dataset.at === mark.dataset.at)));
+  const cards = reading.querySelectorAll(`[data-sentence="${sentence.id}"]`);
+  for (const element of [sentence, prose, mark, ...cards]) element?.classList.add("selected");
+  for (const each of sentence.querySelectorAll("[href]")) each.tabIndex = 0;
+
+  const panel = add(prose, "div", { class: "inspector" });
+  const list = add(panel, "ul");
+  const svg = add(prose, "svg", { class: "arrows", "aria-hidden": true });
+  links.forEach((link, lane) => {
+    const item = add(list, "li", { class: link.modality }, link.from.textContent);
+    add(item, "small", {}, ` —${link.label}→ `);
+    item.append(link.to.textContent);
+    link.from.classList.add("linked");
+    link.to.classList.add("linked");
+    // All the links of a long sentence at once would hide its words.
+    const isClear = mark || links.length <= 12;
+    if (isClear && prose.contains(link.from) && prose.contains(link.to)) draw(svg, link.from, link.to, link, lane);
+  });
+  if (!links.length) add(list, "li", { class: "muted" }, reading.dataset.noLinks);
+  if (mark?.href) add(panel, "a", { href: mark.href }, reading.dataset.open.replace("%", () => mark.textContent));
+}
+
+function selectLinked() {
+  const sentence = document.getElementById(location.hash.slice(1));
+  if (!sentence?.matches(".sentence")) return;
+  select(sentence);
+  sentence.scrollIntoView({ block: "center" });
+}
+
+function isTyping(event) {
+  return event.target.closest("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey;
+}
+
+if (matchMedia("(max-width: 900px)").matches) document.querySelector(".side")?.removeAttribute("open");
+
+if (reading) {
+  reading.addEventListener("click", (event) => {
+    const mark = event.target.closest(".sentence .mark");
+    const card = event.target.closest("a") ? null : event.target.closest(".card");
+    const sentence = card ? document.getElementById(card.dataset.sentence) : event.target.closest(".sentence");
+    // A second click follows a term's link, and a drag only selects text.
+    if (!sentence || (mark && mark === selected?.mark) || event.ctrlKey || event.metaKey) return;
+    if (!mark && !getSelection().isCollapsed) return;
+    event.preventDefault();
+    select(sentence, mark);
+    history.replaceState(null, "", `#${sentence.id}`);
+  });
+  addEventListener("keydown", (event) => {
+    if (isTyping(event)) return;
+    const step = { j: 1, k: -1 }[event.key];
+    if (event.key === "Escape") deselect();
+    if (event.key === "Enter" && event.target.matches(".sentence")) event.target.click();
+    if (step) {
+      const sentences = [...reading.querySelectorAll(".pair:not([hidden]) .sentence")];
+      const next = sentences[sentences.indexOf(selected?.sentence) + step];
+      next?.click();
+      next?.focus();
+    }
+  });
+  addEventListener("resize", () => selected && select(selected.sentence, selected.mark));
+  addEventListener("hashchange", selectLinked);
+  addEventListener("load", selectLinked);
+}

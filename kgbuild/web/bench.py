@@ -1,0 +1,59 @@
+"""All that a running server holds: the latest build, and the models once they are loaded."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+
+import anyio
+from fastapi import Depends, Request
+
+from kgbuild.annotation import Annotation
+from kgbuild.knowledge import Graph
+from kgbuild.pages.atlas import Atlas
+from kgbuild.web.latest import Latest
+
+if TYPE_CHECKING:
+    from kgbuild.answer.verdict import Answer
+
+T = TypeVar("T")
+
+
+class Build(NamedTuple):
+    graph: Graph
+    atlas: Atlas
+
+
+class Bench:
+    def __init__(self, store: Path, pipeline: str | Path, model: str | Path | None) -> None:
+        from kgbuild.extract.extractor import Extractor
+
+        self.store, self.extractor = store, Extractor(pipeline, model)
+        self.latest = Latest(store, lambda graph: Build(graph, Atlas(store, graph.view())))
+        self._turn = anyio.CapacityLimiter(1)
+
+    async def with_models(self, work: Callable[[], T]) -> T:
+        """One at a time: a model uses every core, and a tokenizer cannot be shared."""
+        return await anyio.to_thread.run_sync(work, limiter=self._turn)
+
+    async def ask(self, statement: str) -> "Answer":
+        return await self.with_models(lambda: self.latest().graph.ask(statement))
+
+    async def extract(self, text: str, name: str) -> Annotation:
+        from kgbuild.read import parse
+
+        return await self.with_models(
+            lambda: self.extractor.annotate(parse(text, name), lambda share: None)
+        )
+
+
+def _bench(request: Request) -> Bench:
+    bench: Bench = request.app.state.bench
+    return bench
+
+
+def _build(request: Request) -> Build:
+    return _bench(request).latest()
+
+
+TheBench = Annotated[Bench, Depends(_bench)]
+TheBuild = Annotated[Build, Depends(_build)]
