@@ -4,6 +4,7 @@ from kgbuild.api import build, extract, remove
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
 from kgbuild.learning import convert, cross_validate, evaluate, train
+from kgbuild.web import serve
 
 __all__ = [
     "Graph",
@@ -14,5 +15,6 @@ __all__ = [
     "evaluate",
     "extract",
     "remove",
+    "serve",
     "train",
 ]

@@ -19,6 +19,12 @@ def url(path: str, /, **parameters: object) -> str:
     return f"{path}?{urlencode(given, safe='/:')}" if given else path
 
 
+def amount(quantity: str) -> str:
+    """`>= 2 {person}` as people write it."""
+    signs = quantity.replace("<=", "≤").replace(">=", "≥").removeprefix("= ")
+    return signs.replace("{", "").replace("}", "")
+
+
 @cache
 def environment() -> Environment:
     templates = Environment(
@@ -29,6 +35,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"url": url, "language_of": language_of, "MODALITIES": get_args(Modality)}
+    templates.filters["amount"] = amount
     return templates
 
 

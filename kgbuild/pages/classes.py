@@ -90,9 +90,14 @@ class Classes:
     def children(self, node: Node) -> list[Node]:
         return self._shown(self._down.get(self.head(node), set()))
 
+    def _over(self, node: Node) -> list[Node]:
+        """A top class stays at the top, even if the text calls it a kind of some term."""
+        parents = self.parents(node)
+        return parents if self.is_term(node) else [p for p in parents if not self.is_term(p)]
+
     @cached_property
     def roots(self) -> list[Node]:
-        return self._shown(self.sizes.keys() - self._up.keys())
+        return self._shown({node for node in self.sizes if not self._over(node)})
 
     @cached_property
     def loose(self) -> set[Node]:
@@ -102,7 +107,7 @@ class Classes:
     def lineage(self, node: Node) -> list[Node]:
         """One way down to a class."""
         way = [self.head(node)]
-        while (parents := self.parents(way[0])) and parents[0] not in way:
+        while (parents := self._over(way[0])) and parents[0] not in way:
             way.insert(0, parents[0])
         return way[:-1]
 

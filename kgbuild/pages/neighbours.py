@@ -1,6 +1,5 @@
 """The terms that stand closest to one term, by its kinds, rules and relations."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ class Tie(NamedTuple):
 class Neighbour(NamedTuple):
     tie: Tie
     times: int
+    """In how many sentences."""
     place: Place | None
     """The first sentence that says so. The ontology's own links have none."""
 
@@ -35,7 +35,7 @@ def evidence(atlas: Atlas, sub: Node, parent: Node) -> Place | None:
     return min(filter(None, places), default=None)
 
 
-def _by_rules(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place | None]]:
+def _by_rules(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place]]:
     same = atlas.classes.same(term)
     for rule in atlas.rules_with(term):
         for action in rule.terms["action"]:
@@ -47,7 +47,7 @@ def _by_rules(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place | None]]:
                         yield Tie(action, role == "subject", role, rule.modality), rule.place
 
 
-def _by_relations(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place | None]]:
+def _by_relations(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place]]:
     """Those outside rules: the rest are shown by their rules, with the modality."""
     view, same = atlas.view, sorted(atlas.classes.same(term), key=str)
     for near, far in (("rdfs:domain", "rdfs:range"), ("rdfs:range", "rdfs:domain")):
@@ -62,12 +62,12 @@ def _by_relations(atlas: Atlas, term: Node) -> Iterator[tuple[Tie, Place | None]
                     yield Tie(other, is_outgoing, kind), place
 
 
-def _commonest(ties: Iterator[tuple[Tie, Place | None]]) -> list[Neighbour]:
-    counts, first = Counter[Tie](), dict[Tie, Place | None]()
+def _commonest(ties: Iterator[tuple[Tie, Place]]) -> list[Neighbour]:
+    places: dict[Tie, set[Place]] = {}
     for tie, place in ties:
-        counts[tie] += 1
-        first.setdefault(tie, place)
-    return [Neighbour(tie, times, first[tie]) for tie, times in counts.most_common()]
+        places.setdefault(tie, set()).add(place)
+    found = (Neighbour(tie, len(each), min(each)) for tie, each in places.items())
+    return sorted(found, key=lambda neighbour: -neighbour.times)
 
 
 def neighbours(atlas: Atlas, term: Node) -> list[list[Neighbour]]:

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from kgbuild.pages.neighbours import Neighbour
 
 ROW, BOX, BOX_CELLS = 46, 170, 22
-WIDE, NARROW = 860, 350
+WIDE, NARROW = 940, 350
 
 
 class Spoke(NamedTuple):

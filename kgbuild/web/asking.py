@@ -66,6 +66,7 @@ async def query(
             variable=variable or (hint[1] if hint else ""),
             value=value,
             example=hint[2] if hint else "",
+            is_fresh=not (result or error),
             result=result,
             sources=[_source(build.atlas, result.columns, row) for row in result.rows]
             if result

@@ -24,16 +24,16 @@ function deselect() {
   selected = null;
 }
 
-function draw(svg, from, to, link, lane) {
+function draw(svg, link) {
   const frame = svg.getBoundingClientRect();
-  const [a, b] = [from, to].map((mark) => {
+  const [a, b] = [link.from, link.to].map((mark) => {
     const box = mark.getClientRects()[0];
     return { x: box.left + box.width / 2 - frame.left, top: box.top - frame.top, bottom: box.bottom - frame.top };
   });
   const group = add(svg, "g", { class: link.modality });
   let y, tip, way;
   if (Math.abs(a.top - b.top) < 4) {
-    const rise = 14 + Math.min(Math.abs(a.x - b.x) / 12, 12) + 6 * (lane % 2);
+    const rise = 12 + Math.min(Math.abs(a.x - b.x) / 14, 20);
     [tip, way, y] = [b.top, 1, a.top - rise * 0.75];
     add(group, "path", { d: `M${a.x} ${a.top} C${a.x} ${a.top - rise} ${b.x} ${tip - rise} ${b.x} ${tip - 4}` });
   } else {
@@ -63,16 +63,21 @@ function select(sentence, mark = null) {
   const panel = add(prose, "div", { class: "inspector" });
   const list = add(panel, "ul");
   const svg = add(prose, "svg", { class: "arrows", "aria-hidden": true });
-  links.forEach((link, lane) => {
+  const curves = new Map();
+  for (const link of links) {
     const item = add(list, "li", { class: link.modality }, link.from.textContent);
     add(item, "small", {}, ` —${link.label}→ `);
     item.append(link.to.textContent);
     link.from.classList.add("linked");
     link.to.classList.add("linked");
-    // All the links of a long sentence at once would hide its words.
-    const isClear = mark || links.length <= 12;
-    if (isClear && prose.contains(link.from) && prose.contains(link.to)) draw(svg, link.from, link.to, link, lane);
-  });
+    // Two terms share one curve, so that no label hides another.
+    const pair = [link.from.dataset.at, link.to.dataset.at].sort().join();
+    if (!curves.has(pair) || link.modality) curves.set(pair, link);
+  }
+  // All the links of a long sentence at once would hide its words.
+  for (const link of mark || curves.size <= 12 ? curves.values() : []) {
+    if (prose.contains(link.from) && prose.contains(link.to)) draw(svg, link);
+  }
   if (!links.length) add(list, "li", { class: "muted" }, reading.dataset.noLinks);
   if (mark?.href) add(panel, "a", { href: mark.href }, reading.dataset.open.replace("%", () => mark.textContent));
 }
