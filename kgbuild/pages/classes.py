@@ -133,9 +133,8 @@ class Classes:
     def _by_spelling(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
         for node in self.view.instances("owl:Class"):
-            if self.is_term(node) or self.sizes[self.head(node)]:
-                for spelling in dict.fromkeys(map(folded, self.spellings(node))):
-                    found[spelling].append(node)
+            for spelling in dict.fromkeys(map(folded, self.spellings(node))):
+                found[spelling].append(node)
         return dict(found)
 
     def called(self, text: str) -> list[Node]:
@@ -150,8 +149,9 @@ class Classes:
         """Whole names first, then the shortest."""
         text = folded(text)
         spellings = sorted((s for s in self._by_spelling if text in s), key=len)
-        nodes = [*self.called(text), *(n for s in spellings for n in self._by_spelling[s])]
+        alike = (node for spelling in spellings for node in self._by_spelling[spelling])
+        used = (node for node in alike if self.is_term(node) or self.sizes[self.head(node)])
         best: dict[Node, Node] = {}
-        for node in nodes:
+        for node in (*self.called(text), *used):
             best.setdefault(self.head(node), node)
         return list(best.values())

@@ -37,6 +37,6 @@ def screen(request: Request, template: str, status: int = 200, /, **values: Any)
 
     page = render(template, language(request), served=True, here=here, **values)
     response = HTMLResponse(page, status, {"Vary": "Accept-Language, Cookie"})
-    if "lang" in request.query_params:
+    if request.query_params.get("lang") in LANGUAGES:
         response.set_cookie("lang", language(request), max_age=365 * 86400, httponly=True)
     return response

@@ -18,7 +18,7 @@ RULES = """# 構内の規則
 
 車は、故障したときを除き、トンネルで駐車してはならない。𠮷田さんの車は、交差点で徐行しなければならない。
 
-運転者は、\\<script>window.ran = 1\\</script>と\\<img src=x onerror="window.ran = 1">の標識で停止しなければならない。
+運転者は、&lt;script&gt;window.ran = 1&lt;/script&gt;と\\<img src=x onerror="window.ran = 1">の標識で停止しなければならない。
 
 ## 第2章 歩行者
 
@@ -75,7 +75,7 @@ def browser():
 def page(browser):
     """Fails the test if a script fails, the policy blocks something, or a request leaves loopback."""
     page, faults = browser.new_page(locale="en"), []
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     local = ("http://127.0.0.1:", "http://localhost:", "file:", "data:")
