@@ -1,20 +1,20 @@
 """What pages look up in one build's graph. Each table is made when it is first needed."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, partial
-from pathlib import Path, PurePath
+from functools import cached_property, lru_cache
+from pathlib import PurePath
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from kgbuild.pages.book import open_book
+from kgbuild.graph.iris import Iris
+from kgbuild.pages.book import OPEN_BOOKS, Books
 from kgbuild.pages.classes import Classes, folded
 from kgbuild.view import Node, View
+from kgbuild.vocabulary import base_of
 
 ROLES = ("subject", "action", "object", "place")
-OPEN_BOOKS = 40
 
 
 class Place(NamedTuple):
@@ -33,14 +33,14 @@ class Outline(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, store: Path, view: View) -> None:
-        self.view = view
+    def __init__(self, books: Books, view: View) -> None:
+        self.view, self._iris = view, Iris(base_of(view.index))
         self.documents = {
             view.value(node, "kg:name"): node for node in view.instances("kg:Document")
         }
         self.documents = dict(sorted(self.documents.items()))
         self.numbers = {name: number for number, name in enumerate(self.documents)}
-        self.book = lru_cache(OPEN_BOOKS)(partial(open_book, store))
+        self.book = lru_cache(OPEN_BOOKS)(books)
         self._file_names = Counter(PurePath(name).name for name in self.documents)
 
     def title(self, document: str) -> str:
@@ -74,16 +74,15 @@ class Atlas:
         return dict(sorted(found, key=lambda pair: pair[1]))
 
     @cached_property
-    def sentences(self) -> dict[Place, Node]:
-        return {place: node for node, place in self.places.items()}
-
-    @cached_property
     def _texts(self) -> dict[Place, str]:
         return {p: folded(self.view.value(node, "kg:text")) for node, p in self.places.items()}
 
     @cached_property
     def _by_text(self) -> dict[tuple[str, str], Place]:
         return {(place.document, text): place for place, text in reversed(self._texts.items())}
+
+    def sentence(self, place: Place) -> Node:
+        return NamedNode(self._iris.sentence(*place))
 
     def place(self, fact: Node) -> Place | None:
         return self.places.get(self.view.one(fact, "kg:sentence") or fact)
@@ -109,10 +108,6 @@ class Atlas:
                 if node in rules:
                     rules[node].terms[role].append(term)
         return sorted(rules.values(), key=lambda rule: rule.place)
-
-    def rules_at(self, place: Place) -> list[Outline]:
-        first = bisect_left(self.rules, place, key=lambda rule: rule.place)
-        return self.rules[first : bisect_right(self.rules, place, key=lambda rule: rule.place)]
 
     def rules_with(self, term: Node) -> list[Outline]:
         same = self.classes.same(term)
@@ -166,4 +161,4 @@ class Atlas:
         """Makes every table, so that no page has to wait for one."""
         for name in list(self.documents)[:OPEN_BOOKS]:
             self.book(name).pages  # noqa: B018
-        _ = self.rules, self.sentences, self._by_text, self.classes.roots, self.classes.called("車")
+        _ = self.rules, self._by_text, self.classes.roots, self.classes.called("")

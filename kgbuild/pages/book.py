@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -14,7 +15,9 @@ from rapidfuzz.distance import Indel
 from kgbuild.annotation import Annotation, Facts
 from kgbuild.language.script import standard
 from kgbuild.store.documents import stored_documents
+from kgbuild.store.manifest import Entry, read_manifest
 
+OPEN_BOOKS = 40
 PAGE = 350
 """About this many terms make a page."""
 _AROUND_MARKER = re.compile(r"<[^>]*>|[\s*_>|=#\[]|^\s*[-+]")
@@ -134,13 +137,34 @@ class Book:
                     own = quote[at := step.src_start + shift]
                     yield own if len(standard(own)) == 1 else character, facts.start + at
 
+    def locate(self, facts: Facts, words: str, near: int) -> Span | None:
+        """The offsets of words as they read, where they start nearest to the `near`th character."""
+        characters = list(self._characters(facts))
+        shown = "".join(character for character, _ in characters)
+        pattern = r"\s*".join(map(re.escape, words.split()))
+        found = min(re.finditer(pattern, shown), key=lambda m: abs(m.start() - near), default=None)
+        offsets = [at for _, at in characters[slice(*found.span())] if at >= 0] if found else []
+        return (offsets[0], offsets[-1] + 1) if offsets else None
+
     def pieces(self, facts: Facts, marked: Iterable[Span] = ()) -> list[Piece]:
         spans = {at: span for span in outermost(marked) for at in range(*span)}
         runs = groupby(self._characters(facts), lambda pair: spans.get(pair[1]))
         return [Piece("".join(character for character, _ in run), span) for span, run in runs]
 
 
-def open_book(store: Path, name: str) -> Book:
-    """A document that a build has just removed is empty."""
-    found = stored_documents(store, [name])
-    return Book(name, found[0].annotation if found else Annotation("", "", ()))
+class Books:
+    """Opens a store's documents, and keeps the latest few for as long as no build changes them."""
+
+    def __init__(self, store: Path) -> None:
+        self.store, self._lock = store, Lock()
+        self._open: dict[str, tuple[Entry | None, Book]] = {}
+
+    def __call__(self, name: str) -> Book:
+        """A document that a build has just removed is empty."""
+        with self._lock:
+            entry, kept = read_manifest(self.store).documents.get(name), self._open.pop(name, None)
+            if not kept or kept[0] != entry:
+                found = stored_documents(self.store, [name])
+                kept = entry, Book(name, found[0].annotation if found else Annotation("", "", ()))
+            self._open = dict([*self._open.items(), (name, kept)][-OPEN_BOOKS:])
+            return kept[1]

@@ -63,15 +63,16 @@ def _arrows(facts: Facts, spans: list[Span]) -> list[Arrow]:
 
 
 def line(atlas: Atlas, book: Book, facts: Facts) -> Line:
-    view, sentence = atlas.view, atlas.sentences.get(Place(book.name, facts.start))
+    view, sentence = atlas.view, atlas.sentence(Place(book.name, facts.start))
     verbs = {(r.action.start, r.action.end) for r in facts.relations if r.action}
-    marks = {}
-    for node in view.subjects("kg:sentence", sentence) if sentence else ():
-        if term := view.one(node, "kg:term"):
+    marks, rules = {}, []
+    for node in view.subjects("kg:sentence", sentence):
+        if view.one(node, "kg:action"):
+            rules.append(view.rule(node))
+        elif term := view.one(node, "kg:term"):
             for span in atlas.spans([node]):
                 marks[span] = Mark(term, "action" if span in verbs else atlas.classes.hue(term))
     spans = outermost(marks)
-    rules = [view.rule(rule.node) for rule in atlas.rules_at(Place(book.name, facts.start))]
     return Line(facts, book.pieces(facts, spans), marks, _arrows(facts, spans), rules)
 
 

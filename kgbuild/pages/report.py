@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kgbuild.pages import STATIC, render
 from kgbuild.pages.atlas import Atlas
+from kgbuild.pages.book import Books
 from kgbuild.pages.reading import paragraphs
 from kgbuild.view import View
 
@@ -18,7 +19,7 @@ def _allowed(source: str) -> str:
 
 def report(store: Path, view: View) -> str:
     """In the language that most of the rules are in."""
-    atlas = Atlas(store, view)
+    atlas = Atlas(Books(store), view)
     languages = Counter(f.language for name in atlas.documents for f in atlas.book(name).sentences)
     style = (STATIC / "style.css").read_text("utf-8")
     script = "".join((STATIC / name).read_text("utf-8") for name in ("arrows.js", "report.js"))

@@ -20,7 +20,7 @@ _PARSER = (
 )
 _HIDDEN = re.compile(
     r"""\A---[ \t]*[\r\n]+(?=[\w-]+:[\s]).*?[\r\n]---(?![^\s])   # front matter
-      | (?<!`)<!--(?:(?!<!--).)*?--> | <(script|style|del|s)>(?:(?!<\1>).)*?</\1>
+      | (?<!`)<!--(?:(?!<!--).)*?--> | (?<!\\)<(script|style|del|s)>(?:(?!<\1>).)*?</\1>
       | (?<![^\r\n])\[[^\]\r\n]+\]:[ \t]*[!-~]+[^\r\n。]*(?![^\r\n])  # a link's definition
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,

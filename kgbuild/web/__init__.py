@@ -38,7 +38,7 @@ def serve(
             log.warning(
                 "There is no login: whoever reaches this port can read and correct the store."
             )
-        bench.latest().atlas.warm()
+        bench.warm()
         app = make_app(bench, Limits(timeout), [host, *allow_hosts])
         shown = f"[{host}]" if ":" in host else host
         log.info(

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 import uvicorn
@@ -17,7 +17,8 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from kgbuild.errors import KgbuildError
 from kgbuild.pages import STATIC
-from kgbuild.web import api, asking, browsing, protocol
+from kgbuild.review import StaleError
+from kgbuild.web import api, asking, browsing, correcting, protocol
 from kgbuild.web.bench import Bench
 from kgbuild.web.guards import Guard
 from kgbuild.web.jobs import Limits
@@ -32,6 +33,8 @@ def _refuse(request: Request, error: Exception) -> Response:
     status, message, headers = 400, str(error), None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, StaleError):
+        status = 409
     elif isinstance(error, RequestValidationError):
         problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
         status, message = 422, " ".join(problems)
@@ -40,15 +43,14 @@ def _refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": message}, status, headers)
     if path == "/sparql":
         return PlainTextResponse(message + "\n", status, headers)
-    return screen(request, "error.html", status, message=message)
+    return screen(request, "error.html", status, message=message, is_form=request.method == "POST")
 
 
 async def _keep_warm(bench: Bench) -> None:
     """Prepares each new build before anybody opens a page of it."""
     while True:
-        await asyncio.sleep(2)
-        with suppress(KgbuildError):  # The next request reports it.
-            await asyncio.to_thread(lambda: bench.latest().atlas.warm())
+        await asyncio.sleep(3)
+        await asyncio.to_thread(bench.warm)
 
 
 def make_app(bench: Bench, limits: Limits, names: Sequence[str] = ()) -> FastAPI:
@@ -70,7 +72,7 @@ def make_app(bench: Bench, limits: Limits, names: Sequence[str] = ()) -> FastAPI
         lifespan=lifespan,
     )
     app.state.bench, app.state.workers = bench, Workers(bench.store, limits)
-    for module in (browsing, asking, protocol, api):
+    for module in (browsing, asking, correcting, protocol, api):
         app.include_router(module.router)
     app.add_route("/docs", lambda request: screen(request, "openapi.html"), include_in_schema=False)
     app.openapi()["components"]["schemas"] |= api.SCHEMAS

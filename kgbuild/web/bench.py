@@ -1,6 +1,7 @@
 """All that a running server holds: the latest build, and the models once they are loaded."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
@@ -8,8 +9,11 @@ import anyio
 from fastapi import Depends, Request
 
 from kgbuild.annotation import Annotation
+from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
 from kgbuild.pages.atlas import Atlas
+from kgbuild.pages.book import Books
+from kgbuild.review import Review
 from kgbuild.web.latest import Latest
 
 if TYPE_CHECKING:
@@ -28,8 +32,15 @@ class Bench:
         from kgbuild.extract.extractor import Extractor
 
         self.store, self.extractor = store, Extractor(pipeline, model)
-        self.latest = Latest(store, lambda graph: Build(graph, Atlas(store, graph.view())))
+        self.review, books = Review(store), Books(store)
+        self.latest = Latest(store, lambda graph: Build(graph, Atlas(books, graph.view())))
         self._turn = anyio.CapacityLimiter(1)
+
+    def warm(self) -> None:
+        """Does beforehand what the first page of each screen would wait for."""
+        with suppress(KgbuildError):  # The page that needs it reports it.
+            self.latest().atlas.warm()
+            self.review.queue(limit=0)
 
     async def with_models(self, work: Callable[[], T]) -> T:
         """One at a time: a model uses every core, and a tokenizer cannot be shared."""

@@ -11,7 +11,7 @@ from kgbuild.annotation import Annotation, Facts
 from kgbuild.answer.verdict import Answer, Evidence
 from kgbuild.pages import STATIC
 from kgbuild.pages.atlas import Atlas
-from kgbuild.pages.book import PAGE, Book
+from kgbuild.pages.book import PAGE, Book, Books
 from kgbuild.pages.words import Words
 from kgbuild.query import named_queries
 from kgbuild.read import parse
@@ -36,6 +36,7 @@ def test_a_mark_lands_on_its_term(parts):
     book, start = book_of(text), text.index("トンネル")
     pieces = book.pieces(book.sentences[0], [(start, start + 4), (start + 1, start + 2)])
     assert [piece.text for piece in pieces if piece.span] == ["トンネル"]
+    assert book.locate(book.sentences[0], "トンネル", 0) == (start, start + 4)
     assert not set("*[") & set("".join(piece.text for piece in pieces))
 
 
@@ -47,7 +48,7 @@ def test_items_keep_their_numbers():
 
 
 def test_pages_are_small_and_hold_every_sentence_once(sample):
-    atlas = Atlas(sample.store, sample.view())
+    atlas = Atlas(Books(sample.store), sample.view())
     [book] = map(atlas.book, atlas.documents)
     assert list(chain(*book.pages)) == list(book.positions)
     assert max(sum(len(book.sentences[n].tags) for n in page) for page in book.pages) < 2 * PAGE
@@ -55,7 +56,7 @@ def test_pages_are_small_and_hold_every_sentence_once(sample):
 
 
 def test_the_filter_finds_what_the_named_query_does(sample):
-    atlas = Atlas(sample.store, sample.view())
+    atlas = Atlas(Books(sample.store), sample.view())
     rules = atlas.filtered(
         (r for r in atlas.rules if r.modality == "prohibition"), place="トンネル"
     )

@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from kgbuild.web.app import listen, make_app, server
 from kgbuild.web.bench import Bench
 from kgbuild.web.jobs import Limits
+
+expect.set_options(timeout=20_000)
 
 RULES = """# 構内の規則
 
@@ -18,7 +20,7 @@ RULES = """# 構内の規則
 
 車は、故障したときを除き、トンネルで駐車してはならない。𠮷田さんの車は、交差点で徐行しなければならない。
 
-運転者は、&lt;script&gt;window.ran = 1&lt;/script&gt;と\\<img src=x onerror="window.ran = 1">の標識で停止しなければならない。
+運転者は、\\<script>window.ran = 1\\</script>と\\<img src=x onerror="window.ran = 1">の標識で停止しなければならない。
 
 ## 第2章 歩行者
 

@@ -4,8 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)
-
 
 def read(page, site):
     page.goto(site.url)
@@ -104,6 +102,9 @@ def test_every_screen_fits_a_phone(page, site):
         "/term?id=:駐車",
         "/rules",
         "/ask",
+        "/correct",
+        "/correct/names",
+        "/correct/history",
         "/query?query=DESCRIBE :車",
     ):
         page.goto(address if address.startswith("http") else site.url + address)

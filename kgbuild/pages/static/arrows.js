@@ -80,6 +80,8 @@ function select(sentence, mark = null) {
   }
   if (!links.length) add(list, "li", { class: "muted" }, reading.dataset.noLinks);
   if (mark?.href) add(panel, "a", { href: mark.href }, reading.dataset.open.replace("%", () => mark.textContent));
+  const { sheet, correct } = reading.dataset;
+  if (sheet) add(panel, "a", { href: `${sheet}&at=${sentence.id.slice(1)}` }, correct);
 }
 
 function selectLinked() {

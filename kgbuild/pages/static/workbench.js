@@ -17,13 +17,34 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     [...document.querySelectorAll("[type=search]")].at(-1).focus();
   }
+  if (!event.repeat) document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`)?.click();
   const turn = { "[": "prev", "]": "next" }[event.key];
   if (turn) document.querySelector(`[rel=${turn}]`)?.click();
 });
 
-addEventListener("submit", ({ target }) => target.setAttribute("aria-busy", true));
+// A second press while the first is under way would make the same correction twice.
+addEventListener("submit", (event) => {
+  if (event.target.method === "post" && document.querySelector("[aria-busy]")) event.preventDefault();
+  else event.target.setAttribute("aria-busy", true);
+});
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.removeAttribute("aria-busy");
+});
+
+addEventListener("change", ({ target }) => target.matches(".side select") && target.form.requestSubmit());
+
+// Words selected in the sentence under review are the ones to add.
+const sheet = document.querySelector(".sheet");
+document.addEventListener("selectionchange", () => {
+  const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
+  if (!range || range.collapsed || !sheet?.contains(range.commonAncestorContainer)) return;
+  const before = new Range();
+  before.setStart(sheet, 0);
+  before.setEnd(range.startContainer, range.startOffset);
+  for (const form of document.querySelectorAll("form:has([name=near])")) {
+    form.words.value = range.toString();
+    form.near.value = [...before.toString()].length;
+  }
 });
 
 // A side panel scrolls by itself, to the place that the page shows.
