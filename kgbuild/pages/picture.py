@@ -27,7 +27,7 @@ class Picture(NamedTuple):
     x: float
     y: float
     spokes: list[Spoke]
-    box = BOX
+    box: int = BOX
 
 
 def fitted(label: str) -> str:

@@ -129,7 +129,11 @@ def review(
         current = sheet.items[item] if 0 <= item < len(sheet.items) else None
     else:
         current = queue.items[n % QUEUE] if n % QUEUE < len(queue.items) else None
-        sheet = current and bench.review.sentence(current.sentence.document, current.sentence.start)
+        sheet = (
+            bench.review.sentence(current.sentence.document, current.sentence.start)
+            if current
+            else None
+        )
     return _screen(
         request,
         bench,

@@ -42,7 +42,10 @@ def screens(store: str) -> dict[str, tuple[str, list[dict[str, object]]]]:
         "Search": ("/explore", [{"q": word} for word in ["", "車", *TERMS]]),
         "Term": ("/term", [{"id": f":{term}"} for term in TERMS]),
         "Rules": ("/rules", [{}, {"subject": "原付"}, *({"place": place} for place in PLACES)]),
-        "Query": ("/query", [{"query": forbidden, "variable": "place", "value": p} for p in PLACES]),
+        "Query": (
+            "/query",
+            [{"query": forbidden, "variable": "place", "value": p} for p in PLACES],
+        ),
         "Correct": ("/correct", [{"n": n} for n in range(0, 100, 10)]),
         "Ask, with the models loaded": ("/ask", [{"statement": text} for text in STATEMENTS]),
     }
@@ -79,7 +82,8 @@ def measure(url: str, store: str, seconds: float) -> int:
         found = pool.map(lambda number: load(url, number, until), range(CLIENTS))
         times, oks = zip(*(result for results in found for result in results), strict=True)
     print(
-        f"\n{CLIENTS} clients for {seconds:g} s: {len(times):,} queries, {oks.count(False)} errors, "
+        f"\n{CLIENTS} clients for {seconds:g} s: {len(times):,} queries, "
+        f"{oks.count(False)} errors, "
         f"median {median(times):.0f} ms, 99th percentile {quantiles(times, n=100)[-1]:.0f} ms."
     )
     return failures + oks.count(False)
