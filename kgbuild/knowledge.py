@@ -10,6 +10,7 @@ from kgbuild.progress import Progress, quiet
 from kgbuild.query.table import Table
 from kgbuild.store.index import open_index
 from kgbuild.view import Link, View
+from kgbuild.vocabulary import HEADER, base_of
 
 if TYPE_CHECKING:
     import networkx
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from kgbuild.answer.verdict import Answer
     from kgbuild.check.finding import Report
     from kgbuild.diff.changes import Diff
+    from kgbuild.push.target import Auth
+    from kgbuild.push.upload import Pushed
 
 DEFAULT_STORE = "kg"
 ANSWERER = "answerer"
@@ -68,6 +71,28 @@ class Graph:
         export.export(
             self.store, self.view(), Path(path), light, self._inferred if inferred else list
         )
+
+    def push(
+        self,
+        url: str,
+        *,
+        graph: str | None = None,
+        replace: bool = False,
+        auth: "Auth" = None,
+        allow_http: bool = False,
+        light: bool = False,
+        inferred: bool = False,
+        progress: Progress = quiet,
+    ) -> "Pushed":
+        """Uploads the RDF export to a Graph Store endpoint, as `graph` (an IRI, or "default") or
+        under its own IRI. Data there that this store did not push is kept, unless `replace`.
+        `auth` is a user and a password, or a bearer token."""
+        from kgbuild.push.target import target
+        from kgbuild.push.upload import upload
+
+        where = target(url, graph, base_of(self._index) + HEADER, auth, allow_http)
+        triples = export.triples(self.view(), light, self._inferred() if inferred else [])
+        return upload(triples, len(self._index), self.store, where, replace, progress)
 
     def to_rdflib(self) -> "rdflib.Graph":
         return to_rdflib(self.view())

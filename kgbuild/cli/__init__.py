@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import typer
 
-from kgbuild.cli import asking, building, correcting, learning, reading, serving
+from kgbuild.cli import asking, building, correcting, learning, pushing, reading, serving
 from kgbuild.cli.screen import Messages, log
 from kgbuild.errors import KgbuildError
 from kgbuild.query import named_queries
@@ -24,6 +24,7 @@ app.command(epilog=f"Named queries: {', '.join(named_queries())}.")(reading.quer
 app.command()(asking.ask)
 app.command()(serving.serve)
 app.command()(reading.export)
+app.command()(pushing.push)
 app.command()(reading.check)
 app.command()(reading.diff)
 app.command()(correcting.corrections)

@@ -45,4 +45,8 @@ Seed = Annotated[int | None, typer.Option(help="For the splits and the training.
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.")]
 Shown = Annotated[Format, typer.Option("--format", help="How to write the result.")]
 ReportShown = Annotated[ReportFormat, typer.Option("--format", help="How to write the report.")]
+Light = Annotated[bool, typer.Option("--light", help="Leave provenance out.")]
+Inferred = Annotated[
+    bool, typer.Option("--inferred", help="Add the subclass links that HermiT finds.")
+]
 STORE = Path(DEFAULT_STORE)

@@ -9,6 +9,8 @@ import typer
 from kgbuild.cli.options import (
     STORE,
     Format,
+    Inferred,
+    Light,
     Output,
     ReportFormat,
     ReportShown,
@@ -54,10 +56,8 @@ def query(
 def export(
     output: Output,
     store: Store = STORE,
-    light: Annotated[bool, typer.Option("--light", help="Leave provenance out.")] = False,
-    inferred: Annotated[
-        bool, typer.Option("--inferred", help="Add the subclass links that HermiT finds.")
-    ] = False,
+    light: Light = False,
+    inferred: Inferred = False,
 ) -> None:
     """Write the graph as .ttl .owl .rdf .nt .nq .trig .jsonld .graphml .gexf.
 

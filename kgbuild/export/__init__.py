@@ -1,7 +1,9 @@
 """Writes the graph for other tools. The same store gives the same bytes, whole or not at all."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+
+from pyoxigraph import Triple
 
 from kgbuild.errors import KgbuildError
 from kgbuild.export import rdf
@@ -16,6 +18,12 @@ def written(path: Path) -> list[Path]:
     """The files that an export makes. Neo4j takes its nodes and its edges in two."""
     is_csv = path.suffix.lower() == ".csv"
     return [path, path.with_suffix(f".relationships{path.suffix}")] if is_csv else [path]
+
+
+def triples(view: View, light: bool, links: Iterable[Link]) -> Iterator[Triple]:
+    """What an RDF export holds, in no order."""
+    yield from map(rdf.as_owl, light_triples(view) if light else view.triples())
+    yield from rdf.inferred(links, light)
 
 
 def export(
@@ -36,9 +44,8 @@ def export(
         return
     links = infer()
     if suffix in rdf.FORMATS:
-        triples = [*(light_triples(view) if light else view.triples()), *rdf.inferred(links, light)]
         with replacing(path) as file:
-            file.write(rdf.serialise(triples, path, view.prefixes))
+            file.write(rdf.serialise(triples(view, light, links), path, view.prefixes))
         return
     # networkx takes longer to import than a query takes to run.
     from kgbuild.export import neo4j, network

@@ -34,7 +34,7 @@ def to_rdflib(view: View) -> "rdflib.Graph":
     graph = rdflib.Graph()
     for prefix, namespace in view.prefixes.items():
         graph.bind(prefix, namespace)
-    triples = map(_as_owl, view.triples())
+    triples = map(as_owl, view.triples())
     return graph.parse(data=serialize(triples, format=RdfFormat.N_TRIPLES), format="nt")
 
 
@@ -46,7 +46,7 @@ def inferred(links: Iterable[Link], light: bool) -> Iterator[Triple]:
             yield Triple(sub, iri("rdfs:comment"), Literal(f"Inferred: a subclass of {parent}"))
 
 
-def _as_owl(triple: Triple) -> Triple:
+def as_owl(triple: Triple) -> Triple:
     """The index turns every whole number into an xsd:integer, which no cardinality may be."""
     if triple.predicate in _CARDINALITIES and isinstance(number := triple.object, Literal):
         count = Literal(number.value, datatype=iri("xsd:nonNegativeInteger"))
@@ -64,7 +64,7 @@ def _order(triple: Triple) -> tuple[str, bool, str]:
 
 def serialise(triples: Iterable[Triple], path: Path, prefixes: dict[str, str]) -> bytes:
     kind = FORMATS[path.suffix.lower()]
-    data = serialize(sorted(map(_as_owl, triples), key=_order), format=kind, prefixes=prefixes)
+    data = serialize(sorted(triples, key=_order), format=kind, prefixes=prefixes)
     if kind != RdfFormat.RDF_XML:
         return data or b""
     # An XML parser reads a bare carriage return as a line feed.
