@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,13 +45,15 @@ def build(
     ontology: Paths = (),
     names: str | Path | None = None,
     base: str | None = None,
+    ray: str | None = None,
     progress: Progress = quiet,
 ) -> BuiltGraph:
     """Adds files and folders to a store. A changed document replaces its old version.
 
     The store remembers `ontology`, `names` and `base` until they are given again. To change
-    only those, give no paths.
+    only those, give no paths. With `ray`, the address of a cluster, its nodes read the documents.
     """
+    from kgbuild.cluster import on_cluster
     from kgbuild.corpus import read_annotated
     from kgbuild.extract.extractor import Extractor
     from kgbuild.extract.jobs import Job, annotate_jobs
@@ -79,9 +82,10 @@ def build(
             else:
                 yield Job(name, text, report)
 
-    with writing(Path(store)) as writer:
+    annotating = nullcontext(annotate_jobs) if ray is None else on_cluster(ray, progress)
+    with annotating as annotate, writing(Path(store)) as writer:
         writer.configure(extractor.ontologies, as_paths(ontology), names, base)
-        for name, annotation in annotate_jobs(extractor, jobs()):
+        for name, annotation in annotate(extractor, jobs()):
             path, fingerprint = read[name]
             writer.put(name, path, annotation, fingerprint)
         for folder in filter(Path.is_dir, paths):

@@ -1,5 +1,7 @@
 """The commands that read documents."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from shlex import quote
 from typing import Annotated
@@ -32,9 +34,13 @@ def build(
     base: Annotated[
         str | None, typer.Option(metavar="IRI", help="What the graph's own IRIs start with.")
     ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Read on a Ray cluster: HOST:PORT, or `auto`."),
+    ] = None,
 ) -> None:
     """Add files or folders to the store. A changed document replaces its old version."""
-    with progress_bar() as progress:
+    with progress_bar() as progress, redirect_stdout(sys.stderr):  # Ray prints its warnings.
         graph = api.build(
             paths or (),
             store,
@@ -43,6 +49,7 @@ def build(
             ontology=ontology or (),
             names=names,
             base=base,
+            ray=ray,
             progress=progress,
         )
     log.info("Read %s; %d unchanged.", count(len(graph.read), "documents"), len(graph.unchanged))

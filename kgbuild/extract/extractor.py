@@ -18,7 +18,7 @@ from kgbuild.language.keys import digest
 from kgbuild.markup import Markup
 from kgbuild.model.folder import files_of, parts_in
 from kgbuild.ontology import Ontology, load_ontology
-from kgbuild.pipeline import load_pipeline
+from kgbuild.pipeline import Pipeline, load_pipeline
 
 if TYPE_CHECKING:
     from kgbuild.model.team import Team
@@ -34,8 +34,8 @@ def _hash(files: Iterable[Path]) -> str:
 
 
 class Extractor:
-    def __init__(self, pipeline: str | Path, model: str | Path | None) -> None:
-        self.pipeline = load_pipeline(pipeline)
+    def __init__(self, pipeline: str | Path | Pipeline, model: str | Path | None) -> None:
+        self.pipeline = pipeline if isinstance(pipeline, Pipeline) else load_pipeline(pipeline)
         if self.pipeline.answers:
             raise KgbuildError(f"{pipeline} is an answerer. Name an extractor's pipeline.")
         self.ontologies = [
@@ -46,7 +46,7 @@ class Extractor:
         self._given = Path(model) if model else None
 
     @cached_property
-    def _parts(self) -> list[Path]:
+    def parts(self) -> list[Path]:
         """Not looked for until needed: an annotated corpus is built without a model."""
         if self._given:
             return parts_in(self._given)
@@ -59,11 +59,11 @@ class Extractor:
 
     @cached_property
     def name(self) -> str:
-        return f"{self.pipeline.name} {_hash(f for part in self._parts for f in files_of(part))}"
+        return f"{self.pipeline.name} {_hash(f for part in self.parts for f in files_of(part))}"
 
     @cached_property
     def model(self) -> "Team":
-        parts = self._parts
+        parts = self.parts
         from kgbuild.model.team import Team
 
         return Team.load(parts)

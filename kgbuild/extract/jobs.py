@@ -14,6 +14,9 @@ class Job(NamedTuple):
     report: Callable[[float], None] = lambda share: None
 
 
+Annotate = Callable[[Extractor, Iterable[Job]], Iterator[tuple[str, Annotation]]]
+
+
 def annotate_jobs(extractor: Extractor, jobs: Iterable[Job]) -> Iterator[tuple[str, Annotation]]:
     """Each job's name and annotation. A caller must not count on their order."""
     for name, text, report in jobs:

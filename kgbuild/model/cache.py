@@ -60,9 +60,13 @@ def _write(path: Path, data: bytes) -> None:
         log.warning("%s Until then, or until KGBUILD_CACHE names a folder, starts are slow.", error)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("KGBUILD_CACHE") or user_cache_dir("kgbuild"))
+
+
 def cached(name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
     """What `make` gives, for as long as the key, this package and its libraries stay the same."""
-    folder = Path(os.environ.get("KGBUILD_CACHE") or user_cache_dir("kgbuild"))
+    folder = cache_folder()
     path = folder / f"{name}-{hashlib.sha256(_maker() + key.encode()).hexdigest()[:24]}{_SUFFIX}"
     if not (data := _read(path)):
         with ExitStack() as held:
