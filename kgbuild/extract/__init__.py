@@ -1,6 +1,7 @@
 """Documents to annotations: a model finds terms and links, a grammar the rules around them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from itertools import tee
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -115,14 +116,17 @@ def analyse(
 
 
 def annotate(
-    document: Document, markups: Sequence[Markup], labelling: Labelling, ontology: Ontology
+    document: Document, markups: Iterable[Markup], labelling: Labelling, ontology: Ontology
 ) -> tuple[Facts, ...]:
-    """The facts of each sentence, given a model's markup of it."""
-    pairs = zip(document.sentences, markups, strict=True)
+    """The facts of each sentence, given a model's markup of it, which may still be coming."""
+    coming, kept = tee(markups)
+    pairs = zip(document.sentences, coming, strict=True)
     analyses = [analyse(sentence, markup, labelling, ontology) for sentence, markup in pairs]
     nodes = join(document.sentences, [analysis.reading for analysis in analyses])
     facts, cited = [], references(document)
-    for node, (reading, relations, tags, definitions) in zip(nodes, analyses, strict=True):
+    for node, (reading, relations, tags, definitions), markup in zip(
+        nodes, analyses, kept, strict=True
+    ):
         text, rules = node.sentence.text, rules_of(node, nodes)
         start, end = text.span()
         wording, before = node.sentence.wording, nodes[node.position - 1].sentence
@@ -144,8 +148,8 @@ def annotate(
                 names=scoped(document, node.position, definitions),
                 provision=cited[node.position][0],
                 references=cited[node.position][1],
-                marks=marks_of(markups[node.position], text),
-                ties=ties_of(markups[node.position]),
+                marks=marks_of(markup, text),
+                ties=ties_of(markup),
             )
         )
     return tuple(facts)

@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -79,14 +80,20 @@ class Extractor:
     def markup(
         self, sentences: Sequence[Sentence], report: Callable[[float], None]
     ) -> list[Markup]:
+        return list(self._stream(sentences, report))
+
+    def _stream(
+        self, sentences: Sequence[Sentence], report: Callable[[float], None]
+    ) -> Iterator[Markup]:
         """Batches depend on these sentences alone, so the result does too."""
         texts = list(dict.fromkeys(sentence.text.plain for sentence in sentences))
-        found: dict[str, Markup] = {}
-        for markup in self.model.stream(texts):
-            found[markup.text] = markup
-            if len(found) % _STEP == 0:
-                report(len(found) / len(texts))
-        return [found[sentence.text.plain] for sentence in sentences]
+        coming, found = self.model.stream(texts), dict[str, Markup]()
+        for sentence in sentences:
+            if (text := sentence.text.plain) not in found:
+                found[text] = next(coming)
+                if len(found) % _STEP == 0 or len(found) == len(texts):
+                    report(len(found) / len(texts))
+            yield found[text]
 
     def annotate(self, document: Document, report: Callable[[float], None]) -> Annotation:
         if not document.sentences:
@@ -98,14 +105,14 @@ class Extractor:
         self, documents: Sequence[Document], report: Callable[[float], None]
     ) -> list[Annotation]:
         """For many short texts, which share their batches."""
-        markups = iter(self.markup([s for d in documents for s in d.sentences], report))
+        markups = self._stream([s for d in documents for s in d.sentences], report)
         labels = self._labels(self.model.types, self.model.links)
         labelling = Labelling.of(labels, self.ontology)
         return [
             Annotation(
                 d.text,
                 self.name,
-                annotate(d, [next(markups) for _ in d.sentences], labelling, self.ontology),
+                annotate(d, islice(markups, len(d.sentences)), labelling, self.ontology),
                 labels,
             )
             for d in documents

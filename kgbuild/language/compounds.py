@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from kgbuild.language import en, ja
@@ -15,6 +16,7 @@ _KINDS = ja.table("kinds")
 _REPEAT = re.compile(r"([一-鿿]{2}).*\1")
 
 
+@lru_cache(maxsize=100_000)
 def is_noun(label: str) -> bool:
     """Whether a label is one noun or compound, and no verb or phrase."""
     return all(word.pos.startswith(_NOMINAL) for word in split_words(label))

@@ -29,23 +29,34 @@ class Word(NamedTuple):
 
 
 @cache
+def _dictionary() -> Any:
+    return Dictionary()
+
+
+@cache
 def _tokenizer() -> Any:
-    return Dictionary().tokenizer()
+    return _dictionary().tokenizer()
+
+
+@cache
+def _tags(number: int) -> tuple[str, str]:
+    """A part of speech and an inflection, from Sudachi's number for the two."""
+    pos = _dictionary().pos_of(number)
+    return "-".join(pos[:3]), pos[5]
 
 
 def _split(text: str, mode: SplitMode) -> Iterator[Word]:
     for piece in _PIECE.finditer(_LARGE_KANA.sub(lambda kana: kana[0].translate(_SMALL), text)):
+        start = piece.start()
         for word in _tokenizer().tokenize(piece[0], mode):
             if (surface := word.surface()).strip():
-                pos = word.part_of_speech()
                 yield Word(
-                    piece.start() + word.begin(),
-                    piece.start() + word.end(),
+                    start + word.begin(),
+                    start + word.end(),
                     surface,
                     word.dictionary_form(),
                     word.normalized_form(),
-                    "-".join(pos[:3]),
-                    pos[5],
+                    *_tags(word.part_of_speech_id()),
                 )
 
 

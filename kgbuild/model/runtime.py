@@ -8,8 +8,10 @@ import hashlib
 import logging
 import os
 import shutil
+import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -24,6 +26,8 @@ log = logging.getLogger(__name__)
 
 MOST_THREADS = 8
 """Beyond this they would wait for the Python between the stages."""
+AHEAD = 24
+"""The batches that wait for each thread."""
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -106,10 +110,19 @@ def load_network(
 def run_all(
     work: Callable[[Item], Result], batches: Iterable[Item], threads: int
 ) -> Iterator[Result]:
-    """Starts on all the batches, and gives their results in order."""
+    """Gives the batches' results in order, and works ahead while the caller uses them."""
     if threads == 1:
-        return map(work, batches)
-    pool = ThreadPoolExecutor(threads)
-    results = pool.map(work, batches)
-    pool.shutdown(wait=False)
-    return results
+        yield from map(work, batches)
+        return
+    # A thread needs the interpreter dozens of times a batch, and by default waits 5 ms for it.
+    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
+    pool, started = ThreadPoolExecutor(threads), deque[Future[Result]]()
+    try:
+        for batch in batches:
+            started.append(pool.submit(work, batch))
+            if len(started) > AHEAD * threads:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

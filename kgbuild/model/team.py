@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors import SafetensorError
@@ -22,7 +22,7 @@ from kgbuild.model.runtime import Network, load_network, on_torch, run_all
 from kgbuild.model.vocabulary import vocabulary_of
 from kgbuild.model.windows import Row, Window, padded_spans, pieces_of, windows
 
-STEP = 512
+STEP = 64
 """Sentences that are sorted into batches together."""
 
 
@@ -64,6 +64,12 @@ class _Found:
     """With the odds that each is a mention at all."""
     mentions: list[Mention] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+
+
+class _Task(NamedTuple):
+    batch: list[_Found]
+    finished: Iterable[Markup]
+    """The sentences that are whole once the tasks before this one are done."""
 
 
 def _mean(arrays: Iterable[Array]) -> Array:
@@ -125,16 +131,24 @@ class Team:
         return list(self._run(sentences, []))
 
     def _run(self, sentences: Sequence[Markup], taggers: list[Member]) -> Iterator[Markup]:
-        threads = min(part.network.threads for part in self.parts)
         size = min(part.network.batch_size for part in self.parts)
-        for start in range(0, len(sentences), STEP):
-            step = sentences[start : start + STEP]
-            found = [[_given(w, s.mentions) for w in windows(s.text)] for s in step]
-            every = [each for sentence in found for each in sentence]
-            lengths = [len(each.window.words) + 2 for each in every]
-            batches = ([every[n] for n in batch] for batch in by_length(lengths, size))
-            list(run_all(lambda batch: self._fill(batch, taggers), batches, threads))
-            yield from map(_joined, step, found)
+
+        def tasks() -> Iterator[_Task]:
+            for start in range(0, len(sentences), STEP):
+                step = sentences[start : start + STEP]
+                found = [[_given(w, s.mentions) for w in windows(s.text)] for s in step]
+                every = [each for sentence in found for each in sentence]
+                for numbers in by_length([len(each.window.words) + 2 for each in every], size):
+                    yield _Task([every[number] for number in numbers], ())
+                yield _Task([], map(_joined, step, found))
+
+        def work(task: _Task) -> Iterable[Markup]:
+            if task.batch:
+                self._fill(task.batch, taggers)
+            return task.finished
+
+        threads = min(part.network.threads for part in self.parts)
+        return chain.from_iterable(run_all(work, tasks(), threads))
 
     def _fill(self, batch: list[_Found], taggers: list[Member]) -> None:
         parts = dict.fromkeys(taggers + self.linkers)

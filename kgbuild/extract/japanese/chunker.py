@@ -8,8 +8,9 @@ from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, OTHERS, Chunk
 from kgbuild.language import ja
 from kgbuild.language.words import Word, phrase_end
 
-PARTICLES = ja.words("particles")
-CONJUNCTIONS = ja.words("conjunctions")
+PARTICLES = frozenset(ja.words("particles"))
+CONJUNCTIONS = frozenset(ja.words("conjunctions"))
+_CONNECTIVES = CONJUNCTIONS.union(OTHERS)
 JOINTS = ja.table("joints")
 _VERBALISERS = ("為る", "出来る", "致す", "下さる", "頂く", "願う")
 _BANS, _BAN_NOUNS = ja.words("bans"), ja.table("ban_nouns")
@@ -240,7 +241,7 @@ class _Chunker:
         chunks: list[Chunk] = []
         while self.at < len(self.words):
             start, word = self.at, self.words[self.at]
-            if chunks and (end := self.find(start, CONJUNCTIONS + OTHERS)):
+            if chunks and (end := self.find(start, _CONNECTIVES)):
                 chunks[-1].conjunction = self.take(end)
                 if chunks[-1].conjunction == "かつ" and chunks[-1].part == "noun":  # 安全かつ円滑に
                     chunks[-1].part = "adverb"

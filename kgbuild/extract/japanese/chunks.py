@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from kgbuild.extract.japanese.endings import Ending
@@ -60,7 +61,11 @@ class Chunk:
     @property
     def case(self) -> str:
         """The particle without など, だけ and the like."""
-        particle = self.particle
-        for word in ("など", "等", "だけ", "のみ"):
-            particle = particle.removeprefix(word)
-        return particle
+        return _case(self.particle)
+
+
+@lru_cache(maxsize=10_000)
+def _case(particle: str) -> str:
+    for word in ("など", "等", "だけ", "のみ"):
+        particle = particle.removeprefix(word)
+    return particle

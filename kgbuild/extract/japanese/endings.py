@@ -69,6 +69,11 @@ def _entries(name: str) -> dict[str, str]:
     return entries
 
 
+@cache
+def _beginnings(name: str) -> set[str]:
+    return {entry[:end] for entry in _entries(name) for end in range(len(entry) + 1)}
+
+
 def _matches(
     words: Sequence[Word], start: int, prefix: str, name: str
 ) -> Iterator[tuple[int, str]]:
@@ -86,6 +91,8 @@ def _matches(
         prefix = (prefix + _token(word)).replace("有るない", "ない")  # ありません
         if prefix in entries:
             yield end, entries[prefix]
+        elif prefix.removesuffix("有る") not in _beginnings(name):
+            return
 
 
 def _add(ending: Ending, meaning: str) -> None:
@@ -117,7 +124,8 @@ def _read(words: Sequence[Word], start: int, prefix: str, name: str) -> Ending:
         else:
             break
         prefix, name = "", "endings"
-    return replace(ending, wording="".join(word.text for word in words[start : ending.end]))
+    ending.wording = "".join(word.text for word in words[start : ending.end])
+    return ending
 
 
 def after_predicate(words: Sequence[Word], last: int) -> Ending:
