@@ -58,12 +58,15 @@ class Graph:
         from kgbuild.answer.answerer import Answerer
         from kgbuild.answer.claims import checked
 
-        statements = [statement for statement in statements if checked(statement)]
+        statements = list(statements)
+        texts = list(map(checked, statements))
         if statements and (pipeline, model) not in self._answerers:
             # A build may have ended since this graph was opened, and the text is read only now.
             answerer = Answerer(self.store, Graph(self.store).query, pipeline, model, progress)
             self._answerers[pipeline, model] = answerer
-        return self._answerers[pipeline, model].answers(statements) if statements else iter(())
+        return (
+            self._answerers[pipeline, model].answers(statements, texts) if statements else iter(())
+        )
 
     def export(self, path: str | Path, *, light: bool = False, inferred: bool = False) -> None:
         """Writes the graph in the format that the suffix names. `light` leaves provenance out,

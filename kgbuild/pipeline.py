@@ -13,6 +13,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 
 Kind = Literal["joint", "flair", "flair-characters", "bert", "cnn", "reader", "retriever"]
+ANSWERER_PARTS = ("retriever", "reader")
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

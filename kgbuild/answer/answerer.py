@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from safetensors import SafetensorError
@@ -15,12 +15,10 @@ from kgbuild.answer.verdict import Answer, Case, Reading, Weights, answer
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
 from kgbuild.model.folder import files_of, parts_in
-from kgbuild.pipeline import Settings, load_pipeline
+from kgbuild.model.reading import Scorer
+from kgbuild.model.search import Searcher
+from kgbuild.pipeline import ANSWERER_PARTS, load_pipeline
 from kgbuild.progress import Progress
-
-if TYPE_CHECKING:
-    from kgbuild.model.reader import Reader
-    from kgbuild.model.retriever import Retriever
 
 WEIGHTS = "verdict.json"
 MOST_READ = 4
@@ -34,8 +32,8 @@ STEP = 16
 @dataclass(frozen=True)
 class Models:
     extractor: Extractor
-    retriever: "Retriever"
-    reader: "Reader"
+    retriever: Searcher
+    reader: Scorer
     weights: Weights
 
 
@@ -43,22 +41,15 @@ def load_models(pipeline: str | Path, model: str | Path | None) -> Models:
     loaded = load_pipeline(pipeline)
     if not loaded.answers:
         raise KgbuildError(f"{pipeline} is an extractor. Name an answerer's pipeline.")
-    stems = parts_in(Path(model or loaded.model).resolve(), ["retriever", "reader"])
+    stems = parts_in(Path(model or loaded.model).resolve(), ANSWERER_PARTS)
     return _load(loaded.extractor, *stems, files_of(stems[1])[1].stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=1)
 def _load(extractor: str, retriever: Path, reader: Path, _version: int) -> Models:
-    from kgbuild.model.reader import Reader
-    from kgbuild.model.retriever import Retriever
-
-    def part(kind: Any, stem: Path) -> Any:
-        described, stored = files_of(stem)
-        return kind.load(msgspec.json.decode(described.read_bytes(), type=Settings), stored)
-
     try:
         weights = msgspec.json.decode(reader.with_name(WEIGHTS).read_bytes(), type=Weights)
-        parts = part(Retriever, retriever), part(Reader, reader)
+        parts = Searcher.load(retriever), Scorer(reader)
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise KgbuildError(
             f"{reader.parent}: not a usable answerer ({error}). "
@@ -67,7 +58,7 @@ def _load(extractor: str, retriever: Path, reader: Path, _version: int) -> Model
     return Models(Extractor(extractor, None), *parts, weights)
 
 
-def examine(claim: Claim, library: Library, reader: "Reader", most: int = MOST_READ) -> Case:
+def examine(claim: Claim, library: Library, reader: Scorer, most: int = MOST_READ) -> Case:
     """Each claim is read by itself, so that its answer does not depend on its batch."""
     hits = library.search(claim, library.retriever.embed([claim.text])[0])
     near = {(f.start, p.quote(f)): p for p, _ in reversed(hits) for f in p.sentences}
@@ -101,11 +92,12 @@ class Answerer:
         self.models = load_models(pipeline, model)
         self.library = Library(store, documents, query, self.models.retriever, progress)
 
-    def cases(self, statements: Sequence[str]) -> Iterator[Case]:
-        for start in range(0, len(statements), STEP):
-            for claim in claims_of(statements[start : start + STEP], self.models.extractor):
+    def cases(self, texts: Sequence[str]) -> Iterator[Case]:
+        """Of statements that are `checked`."""
+        for start in range(0, len(texts), STEP):
+            for claim in claims_of(texts[start : start + STEP], self.models.extractor):
                 yield examine(claim, self.library, self.models.reader)
 
-    def answers(self, statements: Sequence[str]) -> Iterator[Answer]:
-        for statement, case in zip(statements, self.cases(statements), strict=True):
+    def answers(self, statements: Sequence[str], texts: Sequence[str]) -> Iterator[Answer]:
+        for statement, case in zip(statements, self.cases(texts), strict=True):
             yield answer(writable(statement), case, self.models.weights)

@@ -88,9 +88,10 @@ def _with_clauses(annotation: Annotation) -> Claim:
     return _claim(annotation, 0, len(text), clauses if stand_alone else ())
 
 
-def claims_of(statements: Sequence[str], extractor: Extractor) -> list[Claim]:
+def claims_of(texts: Sequence[str], extractor: Extractor) -> list[Claim]:
+    """Of statements that are `checked`."""
     documents = [
         Document("statement", text, tuple(Sentence(s, 0) for s in split_sentences(Text.of(text))))
-        for text in map(checked, statements)
+        for text in texts
     ]
     return [_with_clauses(found) for found in extractor.annotate_all(documents, lambda _: None)]

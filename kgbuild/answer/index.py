@@ -23,7 +23,8 @@ from kgbuild.language.script import language_of
 from kgbuild.progress import Progress
 
 if TYPE_CHECKING:
-    from kgbuild.model.retriever import Array, Retriever
+    from kgbuild.model.arrays import Array
+    from kgbuild.model.search import Searcher
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +65,7 @@ class Index:
         self,
         store: Path,
         keys: Mapping[str, Sequence[str]],
-        retriever: "Retriever",
+        retriever: "Searcher",
         progress: Progress,
     ) -> None:
         """`keys` holds each document's passages, as they are searched."""

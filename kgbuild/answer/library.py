@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +14,10 @@ from kgbuild.answer.lookup import Lookup
 from kgbuild.answer.passages import Outline, Passage
 from kgbuild.errors import KgbuildError
 from kgbuild.language.words import split_words
+from kgbuild.model.arrays import Array
+from kgbuild.model.search import Candidates, Searcher
 from kgbuild.progress import Progress
 from kgbuild.store.documents import stored_documents
-
-if TYPE_CHECKING:
-    from kgbuild.model.retriever import Array, Candidates, Retriever
 
 NEAR = 12
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
@@ -41,10 +40,10 @@ class Library:
         store: Path,
         outlines: list[Outline],
         query: Callable[..., Any],
-        retriever: "Retriever",
+        retriever: Searcher,
         progress: Progress,
     ) -> None:
-        self.outlines, self.retriever, self.lookup = outlines, retriever, Lookup(query)
+        self.retriever, self.lookup = retriever, Lookup(query)
         by_document = {outline.document: list(outline) for outline in outlines}
         self.passages = [passage for passages in by_document.values() for passage in passages]
         keys = {name: [p.key for p in passages] for name, passages in by_document.items()}
@@ -63,13 +62,11 @@ class Library:
                     break
         return found
 
-    def candidates(self, claim: Claim, vector: "Array") -> "Candidates":
-        from kgbuild.model.retriever import Candidates
-
+    def candidates(self, claim: Claim, vector: Array) -> Candidates:
         clues = self.index.clues(claim.text, self.synonyms(claim.text))
         return Candidates(vector, self.index.vectors, clues)
 
-    def search(self, claim: Claim, vector: "Array") -> list[tuple[Passage, float]]:
+    def search(self, claim: Claim, vector: Array) -> list[tuple[Passage, float]]:
         """The likeliest passages, with their log probabilities. None repeats an earlier one."""
         scores = self.retriever.rank(self.candidates(claim, vector))
         found: list[tuple[Passage, float]] = []

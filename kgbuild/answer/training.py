@@ -21,11 +21,13 @@ from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
 from kgbuild.files import replacing
 from kgbuild.language.keys import digest
+from kgbuild.model.arrays import Array
 from kgbuild.model.folder import files_of, parts_in, write_manifest
 from kgbuild.model.loop import Loop
 from kgbuild.model.reader import Example, Reader
-from kgbuild.model.retriever import Array, Retriever
-from kgbuild.pipeline import Pipeline, Settings
+from kgbuild.model.reading import Scorer
+from kgbuild.model.retriever import Retriever
+from kgbuild.pipeline import ANSWERER_PARTS, Pipeline, Settings
 from kgbuild.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -56,13 +58,12 @@ class School:
         loop = Loop(part, checkpoint, rounds, settings.batch_size)
         for done in loop.run(items, part.loss, lambda share: progress(f"Training {name}", share)):
             log.info("%s: %d%%", name, 100 * done / rounds)
-        described, stored = files_of(self.output / name)
-        part.save(stored)
-        with replacing(described) as file:
-            file.write(msgspec.json.encode(settings))
+        part.save(self.output / name)
 
-    def teach_retriever(self, lessons: list[Lesson], progress: Progress) -> None:
-        retriever, items = self.libraries[0].retriever, []
+    def teach_retriever(
+        self, retriever: Retriever, lessons: list[Lesson], progress: Progress
+    ) -> None:
+        items = []
         chance = np.random.default_rng(retriever.settings.seed)
         numbers: dict[tuple[int, str, int], list[int]] = {}
         for store, library in enumerate(self.libraries):
@@ -71,13 +72,11 @@ class School:
                     number
                 )
         for lesson in lessons:
-            place = lesson.store, lesson.outline.document
+            library, place = self.libraries[lesson.store], (lesson.store, lesson.outline.document)
             right = [number for n in lesson.positions[:2] for number in numbers[*place, n]]
             for text in (lesson.true, lesson.false):
-                found = self.libraries[lesson.store].candidates(
-                    self.claims[text], self.vectors[text]
-                )
-                best = np.argsort(-retriever.rank(found))[:RIVALS]
+                found = library.candidates(self.claims[text], self.vectors[text])
+                best = np.argsort(-library.retriever.rank(found))[:RIVALS]
                 kept = np.unique([*right, *best, *chance.integers(len(found.clues), size=RIVALS)])
                 items.append(
                     (1, (found._replace(clues=found.clues[kept]), kept, np.isin(kept, right)))
@@ -117,9 +116,9 @@ class School:
 
         self._fit(reader, settings.epochs * SLICES, items, progress)
 
-    def weigh(self, settings: Settings, lessons: list[Lesson]) -> Weights:
+    def weigh(self, lessons: list[Lesson]) -> Weights:
         """Fits the verdict on lessons that neither model has seen."""
-        reader = Reader.load(settings, files_of(self.output / "reader")[1])
+        reader = Scorer(self.output / "reader")
         cases: list[tuple[Case, int]] = [
             (examine(self.claims[text], self.libraries[lesson.store], reader), sign)
             for lesson in lessons
@@ -159,24 +158,25 @@ def train(
     lessons, settings = list(read_lessons(corpus, documents)), parts["reader"]
     if not lessons:
         raise KgbuildError("The corpus has no statements. Give .jsonl files or their folder.")
-    stems = parts_in(parent, ["retriever", "reader"]) if parent else []
+    stems = parts_in(parent, ANSWERER_PARTS) if parent else []
     retriever, reader = Retriever(parts["retriever"]), Reader(settings)
     for part, stem in zip((retriever, reader), stems, strict=False):
         try:
-            part.take(files_of(stem)[1])
+            part.take(stem)
         except (KeyError, RuntimeError, SafetensorError) as error:
             raise KgbuildError(f"{stem}: not a model of this pipeline. Name its own.") from error
+    searcher = retriever.searcher()
     libraries = [
-        Library(store, found, query, retriever, progress)
+        Library(store, found, query, searcher, progress)
         for (store, query), found in zip(stores.items(), documents, strict=True)
     ]
     school = School(lessons, libraries, Extractor(pipeline.extractor, None), output)
     school.run += repr([digest(files_of(stem)[1].read_bytes().hex()) for stem in stems])
     held = [lesson for lesson in lessons if is_held(lesson, settings.dev_share)]
     lessons = [lesson for lesson in lessons if not is_held(lesson, settings.dev_share)]
-    school.teach_retriever(lessons, progress)
+    school.teach_retriever(retriever, lessons, progress)
     school.teach_reader(reader, lessons, progress)
-    weights = school.weigh(settings, held)
+    weights = school.weigh(held)
     with replacing(output / WEIGHTS) as file:
         file.write(msgspec.json.format(msgspec.json.encode(weights)))
     write_manifest(output, parts)

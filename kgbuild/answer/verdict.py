@@ -12,8 +12,8 @@ from kgbuild.answer.lookup import STANCES, Finding
 from kgbuild.answer.passages import Passage
 
 if TYPE_CHECKING:
-    from kgbuild.model.reader import Scores
-    from kgbuild.model.retriever import Array
+    from kgbuild.model.arrays import Array
+    from kgbuild.model.reading import Scores
 
 Verdict = Literal["true", "false", "unknown"]
 

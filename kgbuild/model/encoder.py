@@ -40,6 +40,12 @@ def freeze(network: Any, settings: Settings) -> None:
     network.get_input_embeddings().requires_grad_(False)
 
 
+def example_inputs(settings: Settings, rows: int, length: int) -> dict[str, Tensor]:
+    """Pieces to export a network with. All rows but the first end in padding."""
+    pieces = [range(row, length) for row in range(rows)]
+    return {name: torch.from_numpy(a) for name, a in vocabulary_of(settings).inputs(pieces).items()}
+
+
 class Encoder(nn.Module):
     """Gives each word the mean of its pieces' vectors."""
 

@@ -54,6 +54,7 @@ def _traced(network: nn.Module, name: str, example: Inputs, other: Inputs) -> by
 @torch.no_grad()
 def export(network: Any) -> dict[str, bytes]:
     """Empty for an encoder that ONNX cannot express."""
+    torch._C._jit_set_onnx_log_output_stream("stderr")  # A failure prints the graph.
     network = network.eval().to("cpu", torch.float32)
     with warnings.catch_warnings(action="ignore"), torch.random.fork_rng([]):
         torch.manual_seed(0)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kgbuild.errors import KgbuildError
 from kgbuild.files import replacing
+from kgbuild.pipeline import Settings
 
 FORMAT = 1
 FILE = "model.json"
@@ -21,6 +22,11 @@ class _Manifest(Struct):
 def files_of(stem: Path) -> tuple[Path, Path]:
     """A part's description and its weights."""
     return stem.with_suffix(".json"), stem.with_suffix(".safetensors")
+
+
+def settings_of(stem: Path) -> Settings:
+    """Those of an answerer's part, which are all of its description."""
+    return msgspec.json.decode(files_of(stem)[0].read_bytes(), type=Settings)
 
 
 def parts_in(folder: Path, names: Iterable[str] | None = None) -> list[Path]:

@@ -14,7 +14,7 @@ from kgbuild.files import replacing
 from kgbuild.model import weights
 from kgbuild.model.cnn import Convolution, WordVectors
 from kgbuild.model.description import Description
-from kgbuild.model.encoder import Encoder, FixedEncoder
+from kgbuild.model.encoder import Encoder, FixedEncoder, example_inputs
 from kgbuild.model.folder import files_of
 from kgbuild.model.inputs import DEVICE, Batch
 from kgbuild.model.layers import SIZE, SpanFinder, Spans, Words
@@ -71,17 +71,14 @@ class Part(nn.Module):
         return (self.linker(mentions, spans, types)[-1].softmax(-1),)
 
     def examples(self, rows: int, length: int) -> dict[str, dict[str, Tensor]]:
-        """Inputs for each stage, with padding in all rows but the first."""
-        encoder = next(module for module in self.modules() if isinstance(module, Encoder))
-        places = torch.arange(length).where(
-            torch.arange(length) < length - torch.arange(rows)[:, None], -1
-        )
-        owners = places.where(places >= 0, -2).repeat(1, 2).sort(descending=True).values
+        pieces = example_inputs(self.settings, rows, length)
+        owners = torch.arange(length).where(pieces["present"] > 0, -2)
+        places = owners[:, 1:].clamp(min=0) - 1
         read = {
-            "tags": torch.randint(TAGS, (rows, length, 2)),
+            "tags": torch.randint(TAGS, (*places.shape, 2)),
             "known": places.clamp(max=0)[..., None].repeat(1, 1, self.width),
-            "vectors": encoder.network.get_input_embeddings()(owners + 2),
-            "owners": owners,
+            "vectors": pieces["vectors"],
+            "owners": owners - (owners >= 0).long(),
         }
         words, spans = self.read(**read)[0], places[:, 1:, None].repeat(1, 1, 2)
         stages = {"read": read, "describe": {"words": words, "spans": spans}}

@@ -1,40 +1,42 @@
-"""Ranks passages for a statement, by a sentence encoder and by the words that they share."""
-
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+"""The retriever on torch: its sentence encoder, and the few weights that it learns."""
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel
 
-from kgbuild.model.encoder import loading
-from kgbuild.model.inputs import DEVICE, FAST_TYPE
+from kgbuild.model.arrays import Array
+from kgbuild.model.encoder import OPTIONS, example_inputs, loading
+from kgbuild.model.inputs import DEVICE
+from kgbuild.model.search import Candidates, Searcher, logits, turned
 from kgbuild.model.tuned import Tuned
 from kgbuild.model.weights import Weights
 from kgbuild.pipeline import Settings
 
-Array = NDArray[Any]
-BATCH_PIECES = 2048
 
+class Embedder(nn.Module):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        with loading(settings) as (folder, changes):
+            config = AutoConfig.from_pretrained(folder, **changes)
+            self.network = AutoModel.from_pretrained(folder, config=config, **OPTIONS)
+        self.network.set_input_embeddings(nn.Identity())
+        self.to(DEVICE)
 
-class Candidates(NamedTuple):
-    statement: Array
-    vectors: Array  # passage × size
-    clues: Array  # passage × clue, the first being whether it is in the statement's language
+    def embed(self, vectors: Tensor, present: Tensor) -> tuple[Tensor]:
+        states = self.network(inputs_embeds=vectors, attention_mask=present).last_hidden_state
+        return (nn.functional.normalize((states * present[..., None]).sum(1)),)
+
+    def examples(self, rows: int, length: int) -> dict[str, dict[str, Tensor]]:
+        return {"embed": example_inputs(self.settings, rows, length)}
 
 
 class Retriever(Tuned):
-    """The encoder stays as it is, so a store's vectors serve every model trained on it."""
-
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        with loading(settings) as (folder, changes):
-            network = AutoModel.from_pretrained(folder, dtype=FAST_TYPE, **changes)
-            self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.network = network.requires_grad_(False).to(DEVICE)
-        size = network.config.hidden_size
+        with loading(settings) as (folder, _):
+            size = AutoConfig.from_pretrained(folder).hidden_size
         self.turn = nn.Parameter(torch.zeros(size, size))
         """Moves a statement's vector toward those of the passages that decide it."""
         self.mix = nn.Parameter(torch.tensor([[10.0, 0, 10, 0, 0]] * 2))
@@ -44,45 +46,19 @@ class Retriever(Tuned):
     def pretrained(self) -> Weights:
         return {"turn": self.turn}
 
-    @torch.inference_mode()
-    def embed(self, texts: Sequence[str], report: Callable[[float], None] | None = None) -> Array:
-        """A unit vector for each text."""
-        vectors = torch.zeros(len(texts), len(self.turn))
-        rows = (
-            self.tokenizer(list(texts), truncation=True, max_length=512).input_ids if texts else []
-        )
-        waiting = sorted(range(len(rows)), key=lambda n: -len(rows[n]))
-        while waiting:
-            count = BATCH_PIECES // len(rows[waiting[0]])
-            taken, waiting = waiting[:count], waiting[count:]
-            batch = self.tokenizer.pad({"input_ids": [rows[n] for n in taken]}, return_tensors="pt")
-            states = self.network.eval()(**batch.to(DEVICE)).last_hidden_state.float()
-            vectors[taken] = (states * batch.attention_mask[..., None]).sum(1).cpu()
-            if report:
-                report(1 - len(waiting) / len(rows))
-        return nn.functional.normalize(vectors).numpy()
-
-    def _turned(self, statements: Array) -> Tensor:
-        vectors = torch.from_numpy(statements)
-        return nn.functional.normalize(vectors + vectors @ self.turn, dim=-1)
-
-    def _scores(self, turned: Tensor, vectors: Array, clues: Array) -> Tensor:
-        cosines, given = torch.from_numpy(vectors) @ turned, torch.from_numpy(clues)
-        both = torch.cat([cosines[:, None], given], 1) @ self.mix.T
-        return torch.where(given[:, 0] > 0, both[:, 1], both[:, 0]).log_softmax(0)
-
-    @torch.inference_mode()
-    def rank(self, candidates: Candidates) -> Array:
-        """Each passage's log probability of being the one that decides."""
-        statement, vectors, clues = candidates
-        return self._scores(self._turned(statement), vectors, clues).numpy()
+    def searcher(self) -> Searcher:
+        """It shares the weights, and so follows their training."""
+        return Searcher(self.settings, {n: w.detach().numpy() for n, w in self.trainable.items()})
 
     def loss(self, lessons: list[tuple[Candidates, Array, Array]]) -> Tensor:
         """Each lesson has the numbers of some passages, their clues, and which of them decide."""
+        losses = []
         with torch.autocast("cpu", enabled=False):
-            turned = self._turned(np.stack([found.statement for found, _, _ in lessons]))
-            losses = [
-                -self._scores(statement, found.vectors[kept], found.clues)[right].logsumexp(0)
-                for statement, (found, kept, right) in zip(turned, lessons, strict=True)
-            ]
+            statements = torch.from_numpy(np.stack([found.statement for found, _, _ in lessons]))
+            for statement, (found, kept, right) in zip(
+                turned(statements, self.turn), lessons, strict=True
+            ):
+                vectors, clues = map(torch.from_numpy, (found.vectors[kept], found.clues))
+                scores = logits(statement, vectors, clues, self.mix)
+                losses.append(-scores.log_softmax(0)[right].logsumexp(0))
         return torch.stack(losses).mean() + 0.002 * self.turn.square().sum()

@@ -18,7 +18,6 @@ from typing import Any, Protocol, TypeVar
 from kgbuild.errors import KgbuildError
 from kgbuild.model.arrays import Array
 from kgbuild.model.cache import cached
-from kgbuild.model.folder import files_of
 from kgbuild.model.hub import encoder_version
 from kgbuild.pipeline import Settings
 
@@ -90,20 +89,25 @@ def _prefers_torch() -> bool:
 
 
 def load_network(
-    stem: Path, settings: Settings, load: Callable[[], Any], spread: bool = False
+    name: str,
+    settings: Settings,
+    files: Iterable[Path],
+    load: Callable[[], Any],
+    spread: bool = False,
 ) -> Network:
-    """The saved part at `stem`. `load` gives its torch module, and is called only if needed."""
+    """`load` makes the torch module from the encoder and `files`. It is called only if needed."""
 
     def prepare() -> dict[str, bytes]:
-        log.info("Preparing the model's %s part for this machine. This is needed once.", stem.name)
+        log.info("Preparing the %s for this machine. This is needed once.", name)
         from kgbuild.model.export import export
 
         return export(load())
 
     if _prefers_torch():
         return on_torch(load())
-    hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files_of(stem)]
-    stages = cached("network", repr((hashes, encoder_version(settings))), prepare, dict[str, bytes])
+    hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+    key = hashes, settings.layers, encoder_version(settings)
+    stages = cached(name, repr(key), prepare, dict[str, bytes])
     return Exported(stages, spread) if stages else on_torch(load())
 
 

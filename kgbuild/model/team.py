@@ -17,6 +17,7 @@ from kgbuild.model import lexicon
 from kgbuild.model.arrays import Array, by_length, padded
 from kgbuild.model.decoding import best_links, best_spans, typed
 from kgbuild.model.description import Description
+from kgbuild.model.folder import files_of
 from kgbuild.model.lexicon import Span
 from kgbuild.model.runtime import Network, load_network, on_torch, run_all
 from kgbuild.model.vocabulary import vocabulary_of
@@ -43,9 +44,9 @@ class Member:
             return Part.load(stem)
 
         found = Description.load(stem)
-        return cls(
-            found, on_torch(part()) if found.is_flair else load_network(stem, found.settings, part)
-        )
+        if found.is_flair:
+            return cls(found, on_torch(part()))
+        return cls(found, load_network("extractor", found.settings, files_of(stem), part))
 
     def read(self, batch: Sequence[Window]) -> list[Array]:
         inputs = Row.stack([Row.of(w, self.known, self.description.width) for w in batch])

@@ -1,12 +1,13 @@
 """A network of which only a few weights are trained, and saved."""
 
 from pathlib import Path
-from typing import Self
 
+import msgspec
 from safetensors.torch import load_file, save
 from torch import nn
 
 from kgbuild.files import replacing
+from kgbuild.model.folder import files_of
 from kgbuild.model.weights import Weights
 from kgbuild.pipeline import Settings
 
@@ -20,17 +21,13 @@ class Tuned(nn.Module):
     def trainable(self) -> Weights:
         return {name: w for name, w in self.named_parameters() if w.requires_grad}
 
-    def save(self, path: Path) -> None:
-        with replacing(path) as file:
-            file.write(save({name: w.detach().half() for name, w in self.trainable.items()}))
+    def save(self, stem: Path) -> None:
+        described, stored = files_of(stem)
+        with replacing(described) as first, replacing(stored) as second:
+            first.write(msgspec.json.encode(self.settings))
+            second.write(save({name: w.detach().half() for name, w in self.trainable.items()}))
 
-    def take(self, path: Path) -> None:
-        saved = load_file(path)
+    def take(self, stem: Path) -> None:
+        saved = load_file(files_of(stem)[1])
         for name, weight in self.trainable.items():
             weight.data.copy_(saved[name])
-
-    @classmethod
-    def load(cls, settings: Settings, path: Path) -> Self:
-        tuned = cls(settings)
-        tuned.take(path)
-        return tuned.eval()

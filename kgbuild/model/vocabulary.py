@@ -5,6 +5,7 @@ pieces that occur in it, which splits it the same. The vectors stay in the encod
 """
 
 import json
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from msgspec import Struct
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 
-from kgbuild.model.arrays import Array
+from kgbuild.model.arrays import Array, padded
 from kgbuild.model.cache import cached
 from kgbuild.model.hub import encoder_folder, encoder_version
 from kgbuild.pipeline import Settings
@@ -133,6 +134,11 @@ class Vocabulary:
 
     def vectors(self, pieces: Array) -> Array:
         return self._vectors[pieces].astype(np.float32, copy=False)
+
+    def inputs(self, rows: Iterable[Sequence[int]]) -> dict[str, Array]:
+        """An encoder's inputs for rows of pieces."""
+        pieces = padded(rows, -1)
+        return {"vectors": self.vectors(pieces.clip(0)), "present": (pieces >= 0).astype(np.int64)}
 
 
 _loaded = lru_cache(maxsize=4)(Vocabulary)
