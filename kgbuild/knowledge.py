@@ -1,6 +1,7 @@
 """A store, open for reading."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from kgbuild.export.rdf import to_rdflib
 from kgbuild.progress import Progress, quiet
 from kgbuild.query.table import Table
 from kgbuild.store.index import open_index
+from kgbuild.store.manifest import read_manifest
 from kgbuild.view import Link, View
 from kgbuild.vocabulary import HEADER, base_of
 
@@ -27,13 +29,18 @@ DEFAULT_STORE = "kg"
 ANSWERER = "answerer"
 
 
+class _Reader:
+    """Keeps an index from being deleted, for a graph and its copies."""
+
+
 class Graph:
     """The graph in a store, as its last finished build left it."""
 
     def __init__(self, store: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
         """With `allow_service`, a query's SERVICE clauses may ask other servers."""
         self.store, self._allow_service = Path(store), allow_service
-        self._index = open_index(self.store, self)
+        self._build, self._reader = read_manifest(self.store).index, _Reader()
+        self._index = open_index(self.store, self._reader)
         self._answerers: dict[object, Answerer] = {}
 
     def query(self, name_or_file_or_sparql: str | Path, /, **bindings: str | float) -> Table:
@@ -61,8 +68,7 @@ class Graph:
         statements = list(statements)
         texts = list(map(checked, statements))
         if statements and (pipeline, model) not in self._answerers:
-            # A build may have ended since this graph was opened, and the text is read only now.
-            answerer = Answerer(self.store, Graph(self.store).query, pipeline, model, progress)
+            answerer = Answerer(self.store, self._latest().query, pipeline, model, progress)
             self._answerers[pipeline, model] = answerer
         return (
             self._answerers[pipeline, model].answers(statements, texts) if statements else iter(())
@@ -131,6 +137,15 @@ class Graph:
     def view(self) -> View:
         """The graph as plain values, by direct lookups."""
         return View(self._index)
+
+    def _latest(self) -> "Graph":
+        """For an answerer, which reads the text only now. A copy, so that neither keeps the
+        other alive."""
+        if read_manifest(self.store).index != self._build:
+            return Graph(self.store)
+        latest = copy(self)
+        latest._answerers = {}
+        return latest
 
     def _inferred(self) -> list[Link]:
         from kgbuild.check.logic import inferred_links

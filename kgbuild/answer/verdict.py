@@ -1,19 +1,16 @@
 """From what each signal says of a statement to a verdict, a probability and a reason."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from scipy.special import expit, softmax
 
 from kgbuild.annotation import Facts
 from kgbuild.answer.claims import Claim
 from kgbuild.answer.lookup import STANCES, Finding
 from kgbuild.answer.passages import Passage
-
-if TYPE_CHECKING:
-    from kgbuild.model.arrays import Array
-    from kgbuild.model.reading import Scores
+from kgbuild.model.arrays import Array, sigmoid, softmax
+from kgbuild.model.reading import Scores
 
 Verdict = Literal["true", "false", "unknown"]
 
@@ -73,7 +70,7 @@ class Reading(NamedTuple):
     passage: Passage
     rank: float
     """The retriever's log probability."""
-    scores: "Scores"
+    scores: Scores
 
 
 class Case(NamedTuple):
@@ -87,19 +84,19 @@ class Case(NamedTuple):
     clauses: list["Case"]
 
     @property
-    def shares(self) -> "Array":
+    def shares(self) -> Array:
         """How far each passage counts."""
         return softmax([(r.scores.relevance + r.rank) / 2 for r in self.readings])
 
     @property
     def relevance(self) -> float:
-        return float(expit(max(reading.scores.relevance for reading in self.readings)))
+        return sigmoid(max(reading.scores.relevance for reading in self.readings))
 
     def mean(self, head: str) -> float:
         return float(self.shares @ [getattr(reading.scores, head) for reading in self.readings])
 
     @property
-    def heads(self) -> "Array":
+    def heads(self) -> Array:
         """The reader's log odds, which count for less where no passage decides."""
         return np.array([self.mean("entailment"), self.mean("term_vector")]) * self.relevance**0.5
 
@@ -130,7 +127,7 @@ def _grounds(case: Case, is_true: bool) -> tuple[str, list[Passage]]:
 
 
 def answer(statement: str, case: Case, weights: Weights) -> Answer:
-    probability = float(expit(case.odds(weights)))
+    probability = sigmoid(case.odds(weights))
     is_true = probability > 0.5
     verdict: Verdict = "true" if is_true else "false"
     weakest = min(case.clauses, key=lambda clause: clause.odds(weights), default=None)
@@ -147,7 +144,7 @@ def answer(statement: str, case: Case, weights: Weights) -> Answer:
     found = case.finding
     signals = Signals(
         "unknown" if found is None else "true" if found.is_true else "false",
-        *(round(float(expit(case.mean(head))), 3) for head in ("term_vector", "entailment", "cls")),
+        *(round(sigmoid(case.mean(head)), 3) for head in ("term_vector", "entailment", "cls")),
     )
     evidence = tuple(dict.fromkeys(quotes))
     return Answer(statement, verdict, round(probability, 4), reason, evidence, signals)

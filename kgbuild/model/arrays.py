@@ -1,5 +1,6 @@
 """Batches as numpy arrays, which both runtimes take."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -32,6 +33,10 @@ def by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
         batch.append(number)
     if batch:
         yield batch
+
+
+def sigmoid(score: float) -> float:
+    return (1 + math.tanh(score / 2)) / 2
 
 
 def softmax(scores: ArrayLike) -> Array:

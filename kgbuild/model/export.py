@@ -61,6 +61,8 @@ def export(network: Any) -> dict[str, bytes]:
         examples, others = network.examples(2, 7), network.examples(3, 12)
         try:
             return {n: quantised(_traced(network, n, examples[n], others[n])) for n in examples}
+        except MemoryError:
+            raise
         except Exception as error:  # ONNX Runtime's errors have no other base.
             cause = str(error).strip().partition("\n")[0][:160]
             log.warning("This model stays on torch, which is slower. It does not export: %s", cause)

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import kgbuild
 from kgbuild.answer.answerer import Answerer
+from kgbuild.answer.claims import checked
 from kgbuild.answer.marks import row, score_rows
 from kgbuild.answer.questions import read_questions
 from kgbuild.answer.verdict import Case, Reading, answer
@@ -35,7 +36,7 @@ def main(store: Path, file: Path) -> None:
     questions = read_questions(file)
     statements, right = [q.statement for q in questions], [bool(q.answer) for q in questions]
     answerer = Answerer(store, kgbuild.Graph(store).query, "answerer", None, quiet)
-    cases, weights = list(answerer.cases(statements)), answerer.models.weights
+    cases, weights = list(answerer.cases([checked(s) for s in statements])), answerer.models.weights
     answers = [answer("", case, weights) for case in cases]
     rows = score_rows(list(zip(questions, answers, strict=True)))
     wording = make_pipeline(

@@ -40,10 +40,10 @@ def test_an_unknown_runtime_is_refused(monkeypatch):
         Extractor("traffic", None).model  # noqa: B018
 
 
-def test_a_prepared_model_needs_no_torch(model, tmp_path, monkeypatch):
+def test_prepared_models_need_no_torch(graph_of, tmp_path, monkeypatch):
     monkeypatch.setenv("KGBUILD_RUNTIME", "onnx")
-    (tmp_path / "a.txt").write_text("Dogs must be led.")
-    code = "import kgbuild, sys; kgbuild.build('a.txt'); print(*sys.modules)"
+    graph_of("Dogs must be led.").ask("Dogs may run free.")
+    code = "import kgbuild, sys; kgbuild.Graph().ask('Dogs may run free.'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert {"onnxruntime", "torch", "transformers"}.intersection(modules) == {"onnxruntime"}
 
