@@ -198,7 +198,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     link_kinds: dict[str, str]
 
 
-class Annotation(Struct, frozen=True, omit_defaults=True):
+class Annotation(Struct, frozen=True, omit_defaults=True, weakref=True):
     text: str
     model: str
     sentences: tuple[Facts, ...]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
+from weakref import proxy
 
 from pyoxigraph import BlankNode, NamedNode, Store, Triple
 
@@ -61,8 +62,12 @@ class View:
     def __init__(self, index: Store) -> None:
         self.index = index
         self.prefixes = prefixes_of(index)
-        self.label, self.sentence = cache(self._label), cache(self._sentence)
-        self.parents, self.above = cache(self._parents), cache(self._above)
+        # Through a proxy, or the caches would keep the index open until a garbage collection.
+        me = proxy(self)
+        self.label = cache(partial(View._label, me))
+        self.sentence = cache(partial(View._sentence, me))
+        self.parents = cache(partial(View._parents, me))
+        self.above = cache(partial(View._above, me))
 
     def triples(self, subject: Node = None) -> Iterator[Triple]:
         return (quad.triple for quad in self.index.quads_for_pattern(subject, None, None))

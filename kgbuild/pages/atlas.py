@@ -159,6 +159,4 @@ class Atlas:
 
     def warm(self) -> None:
         """Makes every table, so that no page has to wait for one."""
-        for name in list(self.documents)[:OPEN_BOOKS]:
-            self.book(name).pages  # noqa: B018
         _ = self.rules, self._by_text, self.classes.roots, self.classes.called("")

@@ -50,6 +50,7 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
 class Book:
     def __init__(self, name: str, annotation: Annotation) -> None:
         self.name, self.text, self.sentences = name, annotation.text, annotation.sentences
+        self._annotation = annotation  # While it is held, the store decodes it for nobody else.
         self.positions = range(len(self.sentences))
 
     def position(self, offset: int) -> int:

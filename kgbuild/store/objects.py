@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -12,6 +13,9 @@ from kgbuild.files import replacing
 from kgbuild.graph.names import Merge, Names
 from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.store.manifest import Entry, Manifest
+
+_IN_USE = WeakValueDictionary[str, Annotation]()
+"""A server's screens, review and answerer share one copy of each annotation."""
 
 
 def _name(data: bytes, suffix: str) -> str:
@@ -48,7 +52,8 @@ class Objects:
 
     def annotation(self, document: str, entry: Entry) -> Annotation:
         text = self.read(entry.annotation, document, "Build that document again, or remove it")
-        return msgspec.json.decode(text, type=Annotation)
+        found = _IN_USE.get(entry.annotation) or msgspec.json.decode(text, type=Annotation)
+        return _IN_USE.setdefault(entry.annotation, found)
 
     def ontology(self, manifest: Manifest) -> Ontology:
         sources = tuple(

@@ -32,13 +32,12 @@ def serve(
 
     bench = Bench(Path(store), pipeline, model)
     bench.latest()  # A missing store is refused before the port is taken.
-    with listen(host, port) as listener, suppress(KeyboardInterrupt):
+    with listen(host, port) as listener, suppress(KeyboardInterrupt), bench.kept_warm():
         address, port = listener.getsockname()[:2]
         if not ip_address(address).is_loopback:
             log.warning(
                 "There is no login: whoever reaches this port can read and correct the store."
             )
-        bench.warm()
         app = make_app(bench, Limits(timeout), [host, *allow_hosts])
         shown = f"[{host}]" if ":" in host else host
         log.info(

@@ -1,6 +1,5 @@
 """Puts the server together, and runs it."""
 
-import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -46,20 +45,11 @@ def _refuse(request: Request, error: Exception) -> Response:
     return screen(request, "error.html", status, message=message, is_form=request.method == "POST")
 
 
-async def _keep_warm(bench: Bench) -> None:
-    """Prepares each new build before anybody opens a page of it."""
-    while True:
-        await asyncio.sleep(3)
-        await asyncio.to_thread(bench.warm)
-
-
 def make_app(bench: Bench, limits: Limits, names: Sequence[str] = ()) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         await app.state.workers.open()
-        warming = asyncio.create_task(_keep_warm(bench))
         yield
-        warming.cancel()
         await app.state.workers.close()
 
     app = FastAPIOffline(

@@ -1,8 +1,9 @@
 """All that a running server holds: the latest build, and the models once they are loaded."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event, Thread
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import anyio
@@ -12,8 +13,9 @@ from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
 from kgbuild.pages.atlas import Atlas
-from kgbuild.pages.book import Books
+from kgbuild.pages.book import OPEN_BOOKS, Books
 from kgbuild.review import Review
+from kgbuild.store.manifest import read_manifest
 from kgbuild.web.latest import Latest
 
 if TYPE_CHECKING:
@@ -36,11 +38,36 @@ class Bench:
         self.latest = Latest(store, lambda graph: Build(graph, Atlas(books, graph.view())))
         self._turn = anyio.CapacityLimiter(1)
 
-    def warm(self) -> None:
-        """Does beforehand what the first page of each screen would wait for."""
-        with suppress(KgbuildError):  # The page that needs it reports it.
-            self.latest().atlas.warm()
-            self.review.queue(limit=0)
+    def _warm(self) -> None:
+        (atlas := self.latest().atlas).warm()
+        for name in list(atlas.documents)[:OPEN_BOOKS]:
+            atlas.book(name)
+            self.review.queue(document=name, limit=0)
+            self.review.choices(name)
+
+    @contextmanager
+    def kept_warm(self) -> Iterator[None]:
+        """Does for each build what its first pages would wait for. A large store does not hold
+        up the start: its pages wait instead."""
+        is_warm, is_over = Event(), Event()
+
+        def keep() -> None:
+            warmed = None
+            while True:
+                with suppress(KgbuildError):  # The page that needs it reports it.
+                    if warmed != (manifest := read_manifest(self.store)):
+                        warmed = manifest
+                        self._warm()
+                is_warm.set()
+                if is_over.wait(3):
+                    return
+
+        Thread(target=keep, daemon=True).start()
+        try:
+            is_warm.wait(20)
+            yield
+        finally:
+            is_over.set()
 
     async def with_models(self, work: Callable[[], T]) -> T:
         """One at a time: a model uses every core, and a tokenizer cannot be shared."""

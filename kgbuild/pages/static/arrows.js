@@ -31,6 +31,7 @@ function draw(svg, link) {
     return { x: box.left + box.width / 2 - frame.left, top: box.top - frame.top, bottom: box.bottom - frame.top };
   });
   const group = add(svg, "g", { class: link.modality });
+  const x = (a.x + b.x) / 2;
   let y, tip, way;
   if (Math.abs(a.top - b.top) < 4) {
     const rise = 12 + Math.min(Math.abs(a.x - b.x) / 14, 20);
@@ -40,11 +41,13 @@ function draw(svg, link) {
     way = a.top < b.top ? 1 : -1;
     const start = way > 0 ? a.bottom : a.top;
     tip = way > 0 ? b.top : b.bottom;
-    y = (start + tip) / 2;
-    add(group, "path", { d: `M${a.x} ${start} C${a.x} ${y + 6 * way} ${b.x} ${y - 6 * way} ${b.x} ${tip - 4 * way}` });
+    // It turns in the gap beside the end that is not shared, where its label covers no word.
+    const gap = 13 * way;
+    y = link.to === selected.mark ? start + gap : tip - gap;
+    add(group, "path", { d: `M${a.x} ${start} V${y - gap} C${a.x} ${y + gap / 2} ${b.x} ${y - gap / 2} ${b.x} ${y + gap} V${tip}` });
   }
   add(group, "path", { class: "head", d: `M${b.x} ${tip} l-3.5 ${-6 * way} h7z` });
-  add(group, "text", { x: (a.x + b.x) / 2, y: y + 4 }, link.label);
+  add(group, "text", { x, y: y + 4 }, link.label);
 }
 
 function select(sentence, mark = null) {
@@ -106,7 +109,11 @@ if (reading) {
     if (!sentence || (mark && mark === selected?.mark) || event.ctrlKey || event.metaKey) return;
     if (!mark && !getSelection().isCollapsed) return;
     event.preventDefault();
+    // The lines move apart for the links, but what was clicked stays under the pointer.
+    const top = () => (mark ?? card ?? sentence).getBoundingClientRect().top;
+    const before = top();
     select(sentence, mark);
+    scrollBy(0, top() - before);
     history.replaceState(null, "", `#${sentence.id}`);
   });
   addEventListener("keydown", (event) => {

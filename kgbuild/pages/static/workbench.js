@@ -35,6 +35,8 @@ addEventListener("change", ({ target }) => target.matches(".side select") && tar
 
 // Words selected in the sentence under review are the ones to add.
 const sheet = document.querySelector(".sheet");
+const judged = sheet?.querySelector("mark");
+if (judged) sheet.scrollTop = judged.offsetTop - sheet.clientHeight / 2;
 document.addEventListener("selectionchange", () => {
   const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
   if (!range || range.collapsed || !sheet?.contains(range.commonAncestorContainer)) return;
