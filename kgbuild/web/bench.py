@@ -52,14 +52,15 @@ class Bench:
         is_warm, is_over = Event(), Event()
 
         def keep() -> None:
-            warmed = None
+            seen = warmed = None
             while True:
                 with suppress(KgbuildError):  # The page that needs it reports it.
-                    if warmed != (manifest := read_manifest(self.store)):
-                        warmed = manifest
+                    before, seen = seen, read_manifest(self.store)
+                    if warmed != seen and before in (None, seen):  # Not amid a run of corrections.
+                        warmed = seen
                         self._warm()
                 is_warm.set()
-                if is_over.wait(3):
+                if is_over.wait(2):
                     return
 
         Thread(target=keep, daemon=True).start()

@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse
 from kgbuild.pages import render, url
 from kgbuild.pages.words import LANGUAGES
 
+COOKIE = "kgbuild-language"
+
 
 class Paged(NamedTuple):
     items: Sequence[Any]
@@ -27,7 +29,7 @@ def paged(items: Sequence[Any], number: int, size: int = 20) -> Paged:
 def language(request: Request) -> str:
     """The one chosen now or earlier, or else the browser's."""
     accepted = (part.strip()[:2] for part in request.headers.get("accept-language", "").split(","))
-    wishes = [request.query_params.get("lang"), request.cookies.get("lang"), *accepted]
+    wishes = [request.query_params.get("lang"), request.cookies.get(COOKIE), *accepted]
     return next((wish for wish in wishes if wish and wish in LANGUAGES), LANGUAGES[0])
 
 
@@ -38,5 +40,5 @@ def screen(request: Request, template: str, status: int = 200, /, **values: Any)
     page = render(template, language(request), served=True, here=here, **values)
     response = HTMLResponse(page, status, {"Vary": "Accept-Language, Cookie"})
     if request.query_params.get("lang") in LANGUAGES:
-        response.set_cookie("lang", language(request), max_age=365 * 86400, httponly=True)
+        response.set_cookie(COOKIE, language(request), max_age=365 * 86400, httponly=True)
     return response

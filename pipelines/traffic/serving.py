@@ -73,7 +73,8 @@ def measure(url: str, store: str, seconds: float) -> int:
     print("| Screen | Requests | Median, ms | Slowest, ms | Errors |\n|---|---|---|---|---|")
     with httpx.Client(base_url=url, timeout=600, trust_env=False) as client:
         for name, (path, requests) in screens(store).items():
-            client.get(path if path == "/ask" else "/docs", params={"statement": "止まる。"})
+            if path == "/ask":  # Loads the models.
+                client.get(path, params={"statement": "車は止まらなければならない。"})
             times, oks = zip(*(timed(client, path, each) for each in requests), strict=True)
             failures += (errors := oks.count(False))
             print(f"| {name} | {len(times)} | {median(times):.0f} | {max(times):.0f} | {errors} |")

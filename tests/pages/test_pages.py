@@ -86,7 +86,7 @@ def test_every_word_has_both_languages():
         ),
         (
             "On “止まる”: The text supports the statement. 3 m is within ≤ 5 m.",
-            "「止まる」について: 本文の記述が、この文を裏付けています。3 m は ≤ 5 m の範囲内です。",
+            "「止まる」について: 本文の記述が、この文を裏付けています。3 m は「≤ 5 m」に当たります。",
         ),
         (
             "“故障” is an exception, so the rule permits what the statement prohibits: 駐車.",

@@ -35,8 +35,6 @@ addEventListener("change", ({ target }) => target.matches(".side select") && tar
 
 // Words selected in the sentence under review are the ones to add.
 const sheet = document.querySelector(".sheet");
-const judged = sheet?.querySelector("mark");
-if (judged) sheet.scrollTop = judged.offsetTop - sheet.clientHeight / 2;
 document.addEventListener("selectionchange", () => {
   const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
   if (!range || range.collapsed || !sheet?.contains(range.commonAncestorContainer)) return;
@@ -49,7 +47,10 @@ document.addEventListener("selectionchange", () => {
   }
 });
 
-// A side panel scrolls by itself, to the place that the page shows.
+// A long sentence and a side panel scroll by themselves, to the place that the page is about.
+for (const mark of document.querySelectorAll("p > mark:first-of-type")) {
+  mark.parentNode.scrollTop = mark.offsetTop - mark.parentNode.clientHeight / 2;
+}
 const side = document.querySelector(".side");
 const current = [...(side?.querySelectorAll("[aria-current]") ?? [])].at(-1);
 if (current) side.scrollTop = current.offsetTop - side.clientHeight / 2;
