@@ -64,14 +64,15 @@ def _arrows(facts: Facts, spans: list[Span]) -> list[Arrow]:
 
 def line(atlas: Atlas, book: Book, facts: Facts) -> Line:
     view, sentence = atlas.view, atlas.sentence(Place(book.name, facts.start))
-    verbs = {(r.action.start, r.action.end) for r in facts.relations if r.action}
+    hues = {(term.start, term.end): "place" for rule in facts.rules for term in rule.places}
+    hues |= {(r.action.start, r.action.end): "action" for r in facts.relations if r.action}
     marks, rules = {}, []
     for node in view.subjects("kg:sentence", sentence):
         if view.one(node, "kg:action"):
             rules.append(view.rule(node))
         elif term := view.one(node, "kg:term"):
             for span in atlas.spans([node]):
-                marks[span] = Mark(term, "action" if span in verbs else atlas.classes.hue(term))
+                marks[span] = Mark(term, hues.get(span) or atlas.classes.hue(term))
     spans = outermost(marks)
     return Line(facts, book.pieces(facts, spans), marks, _arrows(facts, spans), rules)
 

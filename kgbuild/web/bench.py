@@ -15,7 +15,7 @@ from kgbuild.knowledge import Graph
 from kgbuild.pages.atlas import Atlas
 from kgbuild.pages.book import OPEN_BOOKS, Books
 from kgbuild.review import Review
-from kgbuild.store.manifest import read_manifest
+from kgbuild.store.manifest import Manifest, read_manifest
 from kgbuild.web.latest import Latest
 
 if TYPE_CHECKING:
@@ -52,7 +52,8 @@ class Bench:
         is_warm, is_over = Event(), Event()
 
         def keep() -> None:
-            seen = warmed = None
+            seen: Manifest | None = None
+            warmed = None
             while True:
                 with suppress(KgbuildError):  # The page that needs it reports it.
                     before, seen = seen, read_manifest(self.store)

@@ -130,3 +130,16 @@ def test_the_report_needs_no_server(page, site, tmp_path):
     page.get_by_label("すべて").check()
     page.locator(".card a", has_text="トンネル").click()
     expect(page.locator(".pair:visible")).to_have_count(1)
+
+
+def test_another_page_cannot_query_or_correct(page, site, tmp_path):
+    (other := tmp_path / "other.html").write_text(
+        f'<meta charset="utf-8"><a href="{site.url}/sparql?query=ASK%7B%7D">Query</a>'
+        f'<form method="post" action="{site.url}/correct"><input name="name" value="車">'
+        '<input name="other" value="駐車"><input type="submit" name="do" value="merge"></form>',
+        "utf-8",
+    )
+    for control in ("a", "[type=submit]"):
+        page.goto(other.as_uri())
+        page.locator(control).click()
+        expect(page.locator("body")).to_contain_text("may not use this server")

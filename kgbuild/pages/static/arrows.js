@@ -24,6 +24,7 @@ function deselect() {
   selected = null;
 }
 
+// Returns the part of the line that lies between two lines of text, where a label covers no word.
 function draw(svg, link) {
   const frame = svg.getBoundingClientRect();
   const [a, b] = [link.from, link.to].map((mark) => {
@@ -31,23 +32,34 @@ function draw(svg, link) {
     return { x: box.left + box.width / 2 - frame.left, top: box.top - frame.top, bottom: box.bottom - frame.top };
   });
   const group = add(svg, "g", { class: link.modality });
-  const x = (a.x + b.x) / 2;
-  let y, tip, way;
+  const path = (d, attributes = {}) => add(group, "path", { d, ...attributes });
+  const way = b.top > a.top - 4 ? 1 : -1;
+  const tip = way > 0 ? b.top : b.bottom;
+  path(`M${b.x} ${tip} l-3.5 ${-6 * way} h7z`, { class: "head" });
   if (Math.abs(a.top - b.top) < 4) {
-    const rise = 12 + Math.min(Math.abs(a.x - b.x) / 14, 20);
-    [tip, way, y] = [b.top, 1, a.top - rise * 0.75];
-    add(group, "path", { d: `M${a.x} ${a.top} C${a.x} ${a.top - rise} ${b.x} ${tip - rise} ${b.x} ${tip - 4}` });
-  } else {
-    way = a.top < b.top ? 1 : -1;
-    const start = way > 0 ? a.bottom : a.top;
-    tip = way > 0 ? b.top : b.bottom;
-    // It turns in the gap beside the end that is not shared, where its label covers no word.
-    const gap = 13 * way;
-    y = link.to === selected.mark ? start + gap : tip - gap;
-    add(group, "path", { d: `M${a.x} ${start} V${y - gap} C${a.x} ${y + gap / 2} ${b.x} ${y - gap / 2} ${b.x} ${y + gap} V${tip}` });
+    const y = tip - 12 - Math.min(Math.abs(a.x - b.x) / 14, 20);
+    return path(`M${a.x} ${a.top} C${a.x} ${y} ${b.x} ${y} ${b.x} ${tip - 4}`);
   }
-  add(group, "path", { class: "head", d: `M${b.x} ${tip} l-3.5 ${-6 * way} h7z` });
-  add(group, "text", { x, y: y + 4 }, link.label);
+  // It turns beside the end that is not the selected term's, so that lines fan out.
+  const start = way > 0 ? a.bottom : a.top;
+  const gap = 13 * way;
+  const y = link.to === selected.mark ? start + gap : tip - gap;
+  path(`M${a.x} ${start} V${y - gap} M${b.x} ${y + gap} V${tip}`);
+  return path(`M${a.x} ${y - gap} C${a.x} ${y + gap / 2} ${b.x} ${y - gap / 2} ${b.x} ${y + gap}`);
+}
+
+// Slides a label along its curve until it is clear of those before it.
+function label(svg, link, curve) {
+  const taken = [...svg.querySelectorAll("text")].map((text) => text.getBBox());
+  const text = add(svg, "text", { class: link.modality }, link.label);
+  for (const share of [0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85]) {
+    const { x, y } = curve.getPointAtLength(share * curve.getTotalLength());
+    text.setAttribute("x", x);
+    text.setAttribute("y", y + 4);
+    const a = text.getBBox();
+    const isApart = (b) => a.x > b.x + b.width + 6 || b.x > a.x + a.width + 6 || Math.abs(a.y - b.y) > 12;
+    if (taken.every(isApart)) return;
+  }
 }
 
 function select(sentence, mark = null) {
@@ -78,9 +90,10 @@ function select(sentence, mark = null) {
     if (!curves.has(pair) || link.modality) curves.set(pair, link);
   }
   // All the links of a long sentence at once would hide its words.
-  for (const link of mark || curves.size <= 12 ? curves.values() : []) {
-    if (prose.contains(link.from) && prose.contains(link.to)) draw(svg, link);
-  }
+  const drawn = [...(mark || curves.size <= 12 ? curves.values() : [])]
+    .filter((link) => prose.contains(link.from) && prose.contains(link.to))
+    .map((link) => [link, draw(svg, link)]);
+  for (const [link, curve] of drawn.sort((a, b) => a[1].getTotalLength() - b[1].getTotalLength())) label(svg, link, curve);
   if (!links.length) add(list, "li", { class: "muted" }, reading.dataset.noLinks);
   if (mark?.href) add(panel, "a", { href: mark.href }, reading.dataset.open.replace("%", () => mark.textContent));
   const { sheet, correct } = reading.dataset;
