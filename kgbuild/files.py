@@ -80,3 +80,9 @@ def beside(path: Path, suffix: str) -> Path:
     """The other file of a pair, whose suffix may be in capitals."""
     upper = path.with_suffix(suffix.upper())
     return upper if upper.exists() else path.with_suffix(suffix)
+
+
+def is_there(path: Path) -> bool:
+    """Whether a file exists, or the archive that its path leads into."""
+    path = path.resolve()
+    return path.exists() or any(parent.is_file() for parent in path.parents)

@@ -21,7 +21,7 @@ def _summarise(graph: Graph) -> None:
 
 
 def build(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders.")] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
     store: Store = STORE,
     pipeline: Pipeline = api.DEFAULT_PIPELINE,
     model: Model = None,

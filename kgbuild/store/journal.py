@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from kgbuild.files import replacing
+from kgbuild.files import is_there, replacing
 from kgbuild.language.keys import digest
 from kgbuild.store.manifest import Entry
 
@@ -41,7 +41,7 @@ class Journal:
         kept = []
         for path in list(self.folder.glob("*")):
             entry = _entry(path) if path.suffix == ".json" else None
-            if entry and (self.store / entry.location).exists():
+            if entry and is_there(self.store / entry.location):
                 kept.append(entry)
             else:
                 path.unlink()
