@@ -44,8 +44,13 @@ def export(
         return
     links = infer()
     if suffix in rdf.FORMATS:
+        ordered = (
+            rdf.in_order(triples(view, light, links))
+            if light
+            else rdf.all_in_order(view, rdf.inferred(links, light))
+        )
         with replacing(path) as file:
-            file.write(rdf.serialise(triples(view, light, links), path, view.prefixes))
+            rdf.write(ordered, path, view.prefixes, file)
         return
     # networkx takes longer to import than a query takes to run.
     from kgbuild.export import neo4j, network

@@ -15,6 +15,7 @@ _PROPERTIES = iris(
     "kg:term kg:type kg:sub kg:super kg:method kg:confidence kg:corpusLabel kg:modelLabel "
     "kg:page kg:provision kg:refersTo kg:through kg:standsFor kg:candidate "
     "kg:correction kg:corrects kg:verdict kg:target kg:was kg:now "
+    "kg:termCount kg:sentenceCount kg:relationCount kg:ruleCount kg:quantityCount "
     "kg:condition kg:exception kg:manner"  # Their wording stays, as kg:conditionText and so on.
 )
 

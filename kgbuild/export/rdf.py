@@ -1,8 +1,10 @@
 """The graph in the RDF formats."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any, BinaryIO
 from xml.parsers import expat
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
@@ -62,19 +64,37 @@ def _order(triple: Triple) -> tuple[str, bool, str]:
     return str(triple.subject), is_awkward, str(triple)
 
 
-def serialise(triples: Iterable[Triple], path: Path, prefixes: dict[str, str]) -> bytes:
-    kind = FORMATS[path.suffix.lower()]
-    data = serialize(sorted(triples, key=_order), format=kind, prefixes=prefixes)
-    if kind != RdfFormat.RDF_XML:
-        return data or b""
-    # An XML parser reads a bare carriage return as a line feed.
-    xml = (data or b"").replace(b"\r", b"&#13;")
-    try:
-        expat.ParserCreate(namespace_separator=" ").Parse(xml, True)
-    except expat.ExpatError as error:
-        line = xml.split(b"\n")[error.lineno - 1].decode().strip()
-        raise KgbuildError(
-            f"{path}: RDF/XML cannot hold a name or a character of your ontology, "
-            f"in {line[:200]!r}. Export to .ttl instead."
-        ) from error
-    return xml
+def in_order(triples: Iterable[Triple]) -> list[Triple]:
+    return sorted(triples, key=_order)
+
+
+def all_in_order(view: View, more: Iterable[Triple]) -> Iterator[Triple]:
+    """The whole graph, with only its subjects in memory."""
+    added = defaultdict(list)
+    for triple in more:
+        added[triple.subject].append(triple)
+    rows: Any = view.index.query("SELECT DISTINCT ?s { ?s ?p ?o }")
+    for subject in sorted({*(row[0] for row in rows), *added}, key=str):
+        yield from in_order([*map(as_owl, view.triples(subject)), *added.get(subject, ())])
+
+
+def write(triples: Iterable[Triple], path: Path, prefixes: dict[str, str], out: BinaryIO) -> None:
+    """Takes triples that are in order. The suffix of `path` gives the format."""
+    if (kind := FORMATS[path.suffix.lower()]) != RdfFormat.RDF_XML:
+        serialize(triples, out, kind, prefixes=prefixes)
+        return
+    parser, line = expat.ParserCreate(namespace_separator=" "), b""
+    with TemporaryFile() as draft:
+        serialize(triples, draft, kind, prefixes=prefixes)
+        draft.seek(0)
+        try:
+            # An XML parser reads a bare carriage return as a line feed.
+            for line in (line.replace(b"\r", b"&#13;") for line in draft):
+                parser.Parse(line)
+                out.write(line)
+            parser.Parse(b"", True)
+        except expat.ExpatError as error:
+            raise KgbuildError(
+                f"{path}: RDF/XML cannot hold a name or a character of your ontology, "
+                f"in {line.decode().strip()[:200]!r}. Export to .ttl instead."
+            ) from error

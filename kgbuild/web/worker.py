@@ -90,7 +90,7 @@ def _write(job: Job, result: Any, view: View, out: Output) -> str:
     offered: Any = GRAPHS if is_graph else TABLES
     chosen = mimeparse.best_match(offered, _DOWNLOADS.get(job.shape) or job.accept.lower() or "*/*")
     if chosen and is_graph:
-        out.write(rdf.serialise(result, Path(f"result{GRAPHS[chosen]}"), view.prefixes))
+        rdf.write(rdf.in_order(result), Path(f"result{GRAPHS[chosen]}"), view.prefixes, out)
     elif chosen:
         result.serialize(out, TABLES[chosen])
     return str(chosen)
