@@ -43,8 +43,11 @@ class Graph:
         self._index = open_index(self.store, self._reader)
         self._answerers: dict[object, Answerer] = {}
 
-    def query(self, name_or_file_or_sparql: str | Path, /, **bindings: str | float) -> Table:
-        """Runs a query. Each keyword gives a variable its value, such as `place="トンネル"`."""
+    def query(
+        self, name_or_file_or_sparql: str | Path, /, **bindings: str | float | list[str]
+    ) -> Table:
+        """Runs a query. Each keyword gives a variable its value, such as `place="トンネル"`,
+        or a list of values."""
         return query.run(self._index, name_or_file_or_sparql, bindings, self._allow_service)
 
     def ask(

@@ -53,8 +53,17 @@ class DocumentGraph:
         )
 
     def header(self) -> str:
-        name, model = text(self.scope.document), text(self.annotation.model)
-        return describe(node(self.iri), "a kg:Document", name=name, model=model)
+        sentences = self.annotation.sentences
+        return describe(
+            node(self.iri),
+            "a kg:Document",
+            name=text(self.scope.document),
+            model=text(self.annotation.model),
+            sentenceCount=len(sentences),
+            relationCount=sum(len(facts.relations) for facts in sentences),
+            ruleCount=sum(len(facts.rules) for facts in sentences),
+            quantityCount=len({self.quantity_node(q) for f in sentences for q in f.quantities}),
+        )
 
     def sentence(self, position: int) -> Iterator[str]:
         sentence, facts = self.sentences[position], self.annotation.sentences[position]

@@ -90,7 +90,8 @@ class Taxonomy:
 
     def _clashes(self, sub: str, gained: set[str]) -> bool:
         """`gained` holds the classes that `sub` would newly be under."""
-        groups = [(n, group) for n in gained for group in self._ontology.disjoint.get(n, ())]
+        disjoint = self._ontology.disjoint
+        groups = [(node, group) for node in gained & disjoint.keys() for group in disjoint[node]]
         barred = {other for node in gained & self._apart.keys() for other in self._apart[node]}
         if not (groups or barred):
             return False

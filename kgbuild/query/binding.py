@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Store
 
 from kgbuild.errors import KgbuildError
+from kgbuild.query.shortcuts import LANGUAGES, shortcuts
 from kgbuild.vocabulary import PREFIXES, base_of, expand
 
 _TOKEN = re.compile(
@@ -15,10 +16,10 @@ _TOKEN = re.compile(
     |<(?![?$=])[^<>"{}\s]*>|\#[^\n]*|[?$]\w+|[\w:-]+|[{}()]""",
     re.VERBOSE | re.DOTALL,
 )
+_PLAIN_GROUP = re.compile(r"\s*\{(?:(?!filter|bind)[\w\s?$:/|^*+();,.-])*\}", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _QUOTED = re.compile(r'"(.*)"(?:@([a-z]+))?', re.DOTALL)
 _LABEL, _OTHER_LABEL = NamedNode(expand("rdfs:label")), NamedNode(expand("skos:altLabel"))
-_LANGUAGES = ("ja", "en")
 
 
 class _Use(NamedTuple):
@@ -65,7 +66,7 @@ def _scan(sparql: str) -> tuple[int, int, dict[str, list[_Use]]]:
 
 
 def _named(text: str, predicate: NamedNode, index: Store) -> list[Any]:
-    names = (Literal(text, language=language) for language in _LANGUAGES)
+    names = (Literal(text, language=language) for language in LANGUAGES)
     return [q.subject for name in names for q in index.quads_for_pattern(None, predicate, name)]
 
 
@@ -109,19 +110,35 @@ def _forms(text: str, index: Store) -> list[str]:
     return list(dict.fromkeys(map(str, forms)))
 
 
+def _row_by_row(sparql: str) -> Iterator[tuple[int, int, str]]:
+    """A binding leaves few rows, but Oxigraph would scan the store for an OPTIONAL with a path.
+    LATERAL looks it up for each row, and means the same where it has only triple patterns."""
+    for match in (m for m in _TOKEN.finditer(sparql) if m[0].upper() == "OPTIONAL"):
+        if plain := _PLAIN_GROUP.match(sparql, match.end()):
+            yield match.start(), match.start(), "LATERAL { "
+            yield plain.end(), plain.end(), " }"
+
+
 def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
     start, end, uses = _scan(sparql)
     edits: list[tuple[int, int, str]] = []
     for key, value in bindings.items():
-        name, text = key.lstrip("?$"), str(value)
+        name = key.lstrip("?$")
+        texts = [*map(str, value)] if isinstance(value, list) else [str(value)]
         kinds = {use.kind for use in uses.get(name, [])}
-        if "required" in kinds and not _NUMBER.fullmatch(_as_written(text, index)):
-            edits.append((start, start, f" VALUES ?{name} {{ {' '.join(_forms(text, index))} }} "))
-        elif kinds & {"required", "optional"}:
+        is_matched = bool(kinds & {"required", "optional"})
+        forms = [*dict.fromkeys(form for t in texts if is_matched for form in _forms(t, index))]
+        if is_matched:
+            edits += [(start, start, found) for found in shortcuts(sparql, name, forms, index)]
+        if "required" in kinds and not any(map(_NUMBER.fullmatch, forms)):
+            edits.append((start, start, f" VALUES ?{name} {{ {' '.join(forms)} }} "))
+        elif is_matched:
             # VALUES would hand the value to rows where the variable has none, and 30 is not 30.0.
-            edits.append((end, end, f" FILTER(?{name} IN ({', '.join(_forms(text, index))})) "))
+            edits.append((end, end, f" FILTER(?{name} IN ({', '.join(forms)})) "))
         elif "read" in kinds and "result" not in kinds:
-            term = _as_written(text, index) or str(Literal(text))
+            if len(texts) != 1:
+                raise KgbuildError(f"?{name} is only read by an expression. Give it one value.")
+            term = _as_written(texts[0], index) or str(Literal(texts[0]))
             edits += [(use.start, use.end, f" {term} ") for use in uses[name] if use.kind == "read"]
         elif kinds:
             raise KgbuildError(
@@ -131,6 +148,8 @@ def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
             raise KgbuildError(
                 f"The query has no variable ?{name}. It has: {', '.join(sorted(uses))}."
             )
+    if any(first == start for first, _, _ in edits):
+        edits += _row_by_row(sparql)
     for first, last, new in sorted(edits, reverse=True):
         sparql = sparql[:first] + new + sparql[last:]
     return sparql

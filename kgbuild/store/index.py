@@ -8,7 +8,7 @@ import pyoxigraph
 
 from kgbuild.errors import KgbuildError
 from kgbuild.store.holds import hold
-from kgbuild.store.manifest import read_manifest
+from kgbuild.store.manifest import INDEX, read_manifest
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ def _open(folder: Path, reader: object) -> pyoxigraph.Store | None:
             raise KgbuildError(
                 f"{folder}: no build has finished here yet. Run `kgbuild build PATH`."
             )
+        if not name.startswith(INDEX):
+            return None
         index = None
         with suppress(OSError, RuntimeError):
             index = pyoxigraph.Store.read_only(str(folder / name))
@@ -29,9 +31,8 @@ def _open(folder: Path, reader: object) -> pyoxigraph.Store | None:
 
 
 def _rebuild(folder: Path, reader: object) -> pyoxigraph.Store:
-    from kgbuild.store.indexing import (
-        index_in_memory,  # These are slow to import, and seldom needed.
-    )
+    # These are slow to import, and seldom needed.
+    from kgbuild.store.indexing import index_in_memory
     from kgbuild.store.writer import writing
 
     log.info("Making the index of %s again.", folder)

@@ -16,11 +16,12 @@ from kgbuild.graph.corrections import merges
 from kgbuild.graph.facts import DocumentGraph
 from kgbuild.graph.iris import Iris
 from kgbuild.graph.names import Names, NamesFile
+from kgbuild.graph.nodes import describe, node
 from kgbuild.graph.parts import Numbering, Parts, Targets
 from kgbuild.graph.scope import Scope
 from kgbuild.language.keys import digest, local_name
 from kgbuild.store.ledger import FILE, Ledger, encode
-from kgbuild.store.manifest import Manifest
+from kgbuild.store.manifest import INDEX, Manifest
 from kgbuild.store.objects import Objects
 from kgbuild.store.settling import Settlement
 from kgbuild.store.triples import Triples
@@ -108,7 +109,9 @@ class Update:
             triples.replace(self.iris.document(name), blocks)
         for iri, lines in self.settlement.classes():
             triples.replace(iri, block(lines))
-        triples.replace(self.iris.graph, block(merges(self.settlement.terms)))
+        count = self.ledger.one("SELECT COUNT(*) FROM terms")
+        header = describe(node(self.iris.graph), termCount=count)
+        triples.replace(self.iris.graph, block([header]) | block(merges(self.settlement.terms)))
         triples.finish()
 
 
@@ -137,7 +140,7 @@ def _resumed(store: Path, manifest: Manifest, name: str) -> Ledger | None:
 
 
 def _made(store: Path, manifest: Manifest, may_resume: bool = True) -> tuple[str, Ledger]:
-    name = f"index-{uuid.uuid4().hex[:12]}"
+    name = f"{INDEX}{uuid.uuid4().hex[:12]}"
     if not (resumed := _resumed(store, manifest, name) if may_resume else None):
         for path in store.glob(f"{FILE}*"):
             path.unlink()

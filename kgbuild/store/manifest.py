@@ -12,6 +12,8 @@ from kgbuild.vocabulary import BASE
 FORMAT = 1
 FILE = "store.json"
 LOCK = "writer.lock"
+INDEX = "index-1-"
+"""How an index's name starts. Raise the number when queries need more than older ones hold."""
 
 
 class Entry(Struct, frozen=True):

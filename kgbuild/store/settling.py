@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial, reduce
+from itertools import chain
 
 import msgspec
 
@@ -16,6 +17,14 @@ from kgbuild.ontology import Ontology
 from kgbuild.store.ledger import Ledger, encode
 
 _concept = msgspec.json.Decoder(Concept).decode
+# Most links are the only one of a term that has nothing below it, and that neither the ontology
+# nor the user knows. Such a link always stands, and bears on no other.
+_CONTESTED = f"""
+SELECT DISTINCT rank, sub, super, method FROM links WHERE sub IN (
+    SELECT sub FROM links GROUP BY sub HAVING COUNT(*) > 1 OR method IN {SAME}
+    UNION ALL SELECT DISTINCT super FROM links
+    UNION ALL SELECT value FROM json_each(?)
+)"""
 
 
 class Settlement:
@@ -100,8 +109,12 @@ class Settlement:
     def _drop(self) -> set[tuple[str, str, str]]:
         """Settles the taxonomy again. Returns the links whose fate has changed."""
         ledger = self.ledger
-        links = ledger.rows("SELECT DISTINCT rank, sub, super, method FROM links")
-        taxonomy = Taxonomy(self.terms, separations(self.terms, self._keyed))
+        apart = separations(self.terms, self._keyed)
+        known = encode(
+            [*apart, *chain(*apart.values()), *self._hierarchy, *self.terms.ontology.disjoint]
+        )
+        links = ledger.rows(_CONTESTED, known.decode())
+        taxonomy = Taxonomy(self.terms, apart)
         new = {link[1:] for link in taxonomy.dropped(map(Link._make, links))}
         old = set(ledger.rows("SELECT * FROM dropped"))
         ledger.executemany("DELETE FROM dropped WHERE (sub, super, method) = (?, ?, ?)", old - new)

@@ -22,7 +22,7 @@ class Triples:
         """The `fixed` triples stay, even where a block has said the same."""
         self._index, self._ledger, self._iris, self._fixed = index, ledger, iris, fixed
         self._lines: list[str] = []
-        self._size = 0
+        self._size = self._batches = self._added = 0
         self._declared: set[NamedNode] = set()
         """The kinds and types that have lost a user."""
 
@@ -35,6 +35,7 @@ class Triples:
             lines = list(blocks[digest]())
             subjects = " ".join([line[: line.index(" ")] for line in lines])
             self._ledger.put("blocks", [(owner, digest, zlib.compress(subjects.encode(), 1))])
+            self._added += 1
             self._lines += lines
             self._size += sum(map(len, lines))
             if self._size > BATCH:
@@ -59,10 +60,13 @@ class Triples:
     def _write(self) -> None:
         extend = self._index.extend if self._size < FEW else self._index.bulk_extend
         extend(quads("".join(self._lines)))
-        self._lines, self._size = [], 0
+        self._lines, self._size, self._batches = [], 0, self._batches + 1
 
     def finish(self) -> None:
         self._write()
         for node in self._declared:
             if next(self._index.quads_for_pattern(None, None, node, _GRAPH), None) is None:
                 self._forget(node)
+        # Left unmerged, the batches' files would slow every query and every later change.
+        if self._batches > 1 and 4 * self._added > self._ledger.one("SELECT COUNT(*) FROM blocks"):
+            self._index.optimize()

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
-from kgbuild.files import read_text
+from kgbuild.files import is_there, read_text
 from kgbuild.graph.names import Names
 from kgbuild.ontology.imports import gather
 from kgbuild.store.holds import is_held
@@ -21,6 +21,7 @@ from kgbuild.store.journal import Journal
 from kgbuild.store.manifest import (
     FILE,
     FORMAT,
+    INDEX,
     LOCK,
     Entry,
     Manifest,
@@ -77,7 +78,7 @@ class Writer:
         namesake = documents.get(path.as_posix())
         if known or not namesake:
             return known or path.as_posix()
-        if (self.folder / namesake.location).exists():
+        if is_there(self.folder / namesake.location):
             return path.resolve().as_posix()
         log.warning("%s replaces the document of that name, whose own file is gone.", path)
         return path.as_posix()
@@ -127,7 +128,7 @@ class Writer:
         manifest = self.manifest
         used = {name for entry in manifest.documents.values() for name in entry.ontologies}
         manifest.ontologies = {name: manifest.ontologies[name] for name in used}
-        is_indexed = manifest.index and (self.folder / manifest.index).is_dir()
+        is_indexed = manifest.index.startswith(INDEX) and (self.folder / manifest.index).is_dir()
         if not is_indexed or manifest != read_manifest(self.folder):
             with new_index(self.folder, manifest) as manifest.index:
                 write_manifest(self.folder, manifest)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -119,3 +120,35 @@ def test_formats(sample):
     assert row["b"] == {"type": "literal", "value": "x,\ny", "xml:lang": "ja"}
     assert written(table, "table").splitlines()[2] == "=1+1  x, y  -2"
     assert json.loads(written(sample.query("ASK { :a :b :c }"), "json"))["boolean"] is False
+
+
+@pytest.mark.parametrize("name", ["rules", "relations", "quantities"])
+def test_a_shortcut_loses_no_row(sample, name):
+    sparql = named_queries()[name].read_text("utf-8")
+    rows, plain = list(sample.query(name)), sparql.replace("# Shortcut", "#")
+    for column in re.findall(r"(?m)^# Shortcut: .* \?(\w+)$", sparql):
+        values = sorted({row[column] for row in rows if row[column]})
+        values = values[:: len(values) // 12 + 1]
+        chosen = [f"<{value}>" if column == "rule" else value for value in values]
+        found = list(sample.query(name, **{column: chosen}))
+        assert found and found == list(sample.query(plain, **{column: chosen}))
+
+
+def test_an_empty_value_and_a_list_of_values(sample):
+    rows = list(sample.query("rules"))
+    for subjects in ([""], ["歩行者", "運転者"], []):
+        expected = [row for row in rows if row["subject"] in subjects]
+        assert list(sample.query("rules", subject=subjects)) == expected
+
+
+def test_the_totals_are_what_a_count_gives(sample):
+    [totals] = sample.query("summary")
+    patterns = {
+        "sentences": "a kg:Sentence",
+        "terms": "^kg:term []",
+        "relations": "a owl:ObjectProperty ; kg:sentence []",
+        "rules": "a kg:Rule",
+        "quantities": "a kg:Quantity",
+    }
+    for name, pattern in patterns.items():
+        assert totals[name] == len(sample.query(f"SELECT DISTINCT ?x {{ ?x {pattern} }}"))

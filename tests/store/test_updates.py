@@ -27,7 +27,7 @@ from kgbuild.graph.names import Merge, Names, NamesFile
 from kgbuild.store import triples
 from kgbuild.store.indexing import Update, index_in_memory
 from kgbuild.store.ledger import Ledger, encode
-from kgbuild.store.manifest import read_manifest
+from kgbuild.store.manifest import read_manifest, write_manifest
 from kgbuild.store.writer import writing
 
 # Few words, so that documents often disagree on spellings, heads, types and what is under what.
@@ -206,6 +206,14 @@ def test_a_change_reads_and_writes_only_what_it_touches(change, tmp_path, monkey
         writer.put("b.md", Path("b.md"), document("船舶", "岸壁", "受付"), "")
     assert set(read) == {"b.md"}
     assert len("".join(written).splitlines()) == 3  # The sentence, its mention and the new term.
+
+
+def test_an_index_of_an_earlier_kind_is_made_again(change, tmp_path):
+    change("a.md")
+    manifest = read_manifest(store := tmp_path / "kg")
+    Store(store / "index-0").flush()
+    write_manifest(store, replace(manifest, index="index-0"))
+    assert [row["documents"] for row in Graph(store).query("summary")] == [1]
 
 
 @pytest.mark.parametrize("damaged", ["ledger.sqlite", "index-*/CURRENT", "index-*/*.sst"])
