@@ -10,7 +10,7 @@ import msgspec
 from safetensors import SafetensorError
 
 from kgbuild.answer.claims import Claim, claims_of, writable
-from kgbuild.answer.library import Library, outlines
+from kgbuild.answer.library import Library, require_text
 from kgbuild.answer.verdict import Answer, Case, Reading, Weights, answer
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -61,7 +61,7 @@ def _load(extractor: str, retriever: Path, reader: Path, _version: int) -> Model
 def examine(claim: Claim, library: Library, reader: Scorer, most: int = MOST_READ) -> Case:
     """Each claim is read by itself, so that its answer does not depend on its batch."""
     hits = library.search(claim, library.retriever.embed([claim.text])[0])
-    near = {(f.start, p.quote(f)): p for p, _ in reversed(hits) for f in p.sentences}
+    near = {(f.start, f.quote): p for p, _ in reversed(hits) for f in p.sentences}
     finding = library.lookup.judge(claim, {place: p.text for place, p in near.items()})
     best = [passage for passage, _ in hits[:MOST_READ]]
     read = [(p.explained(best, claim.text), r) for p, r in hits[:most] if r > hits[0][1] - ENOUGH]
@@ -88,9 +88,9 @@ class Answerer:
         model: str | Path | None,
         progress: Progress,
     ) -> None:
-        documents = outlines(store)  # An empty store is refused before the models load.
+        require_text(store, query)  # Before the models load.
         self.models = load_models(pipeline, model)
-        self.library = Library(store, documents, query, self.models.retriever, progress)
+        self.library = Library(store, query, self.models.retriever, progress)
 
     def cases(self, texts: Sequence[str]) -> Iterator[Case]:
         """Of statements that are `checked`."""

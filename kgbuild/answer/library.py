@@ -11,23 +11,20 @@ import numpy as np
 from kgbuild.answer.claims import Claim
 from kgbuild.answer.index import Index
 from kgbuild.answer.lookup import Lookup
-from kgbuild.answer.passages import Outline, Passage
+from kgbuild.answer.passages import Passage
 from kgbuild.errors import KgbuildError
 from kgbuild.language.words import split_words
 from kgbuild.model.arrays import Array
 from kgbuild.model.search import Candidates, Searcher
 from kgbuild.progress import Progress
-from kgbuild.store.documents import stored_documents
 
 NEAR = 12
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
 
 
-def outlines(store: Path) -> list[Outline]:
-    found = [Outline(d.name, d.annotation) for d in stored_documents(store)]
-    if not any(outline.facts for outline in found):
+def require_text(store: Path, query: Callable[..., Any]) -> None:
+    if not any(row["sentences"] for row in query("summary")):
         raise KgbuildError(f"{store}: the store has no text. Add some with `kgbuild build PATH`.")
-    return [outline for outline in found if outline.facts]
 
 
 def _name(text: str) -> str:
@@ -38,16 +35,12 @@ class Library:
     def __init__(
         self,
         store: Path,
-        outlines: list[Outline],
         query: Callable[..., Any],
         retriever: Searcher,
         progress: Progress,
     ) -> None:
         self.retriever, self.lookup = retriever, Lookup(query)
-        by_document = {outline.document: list(outline) for outline in outlines}
-        self.passages = [passage for passages in by_document.values() for passage in passages]
-        keys = {name: [p.key for p in passages] for name, passages in by_document.items()}
-        self.index = Index(store, keys, retriever, progress)
+        self.index = Index(store, retriever, progress)
         self._synonyms: dict[str, list[str]] = defaultdict(list)
         for row in query("synonyms"):
             self._synonyms[_name(row["name"])].append(row["synonym"])
@@ -72,7 +65,7 @@ class Library:
         found: list[tuple[Passage, float]] = []
         best = np.argpartition(-scores, min(3 * NEAR, len(scores) - 1))[: 3 * NEAR]
         for number in best[np.lexsort((best, -scores[best]))]:
-            passage = self.passages[number]
+            passage = self.index[number]
             same = (n for n, (other, _) in enumerate(found) if _repeats(passage, other))
             if (earlier := next(same, None)) is None:
                 found.append((passage, float(scores[number])))

@@ -2,7 +2,7 @@
 cannot judge, it says nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -60,20 +60,22 @@ def _finding(rule: Stored, reach: Reach, stance: str, action: str) -> Finding | 
 class Lookup:
     def __init__(self, query: Callable[..., Any]) -> None:
         self._query = query
-        self.kinds, self._rules = lru_cache(4096)(self._kinds), lru_cache(512)(self._rules_on)
+        self.kinds = lru_cache(4096)(self._kinds)
 
     def _kinds(self, term: str) -> set[str]:
         return {term, *(row["kind"] for row in self._query("kinds", term=_label(term)))}
 
-    def _rules_on(self, action: str) -> list[Stored]:
-        rules = []
-        for _, rows in groupby(self._query("governing", action=_label(action)), itemgetter("rule")):
+    def _rules(self, action: str, places: Collection[Place]) -> list[Stored]:
+        """Those that govern an action and stand in one of these sentences."""
+        rules, quotes = [], [f'"{quote}"' for _, quote in places]
+        found = self._query("governing", action=_label(action), sentence=quotes)
+        for _, rows in groupby(found, itemgetter("rule")):
             parts = defaultdict(list)
             for row in rows:
                 parts[row["role"]].append(row)
             [row] = parts["sentence"]
             rules.append(Stored(STANCES[row["modality"]], (row["start"], row["value"]), parts))
-        return rules
+        return [rule for rule in rules if rule.place in places]
 
     def _is_about(self, rule: Stored, claimed: Rule, claim: Claim, said: dict[str, bool]) -> bool:
         """Whether the claim's subject, things and circumstances are the rule's."""
@@ -103,8 +105,8 @@ class Lookup:
             text = text.replace(exception.text, " ")
         said = words_of(text)
         found: list[tuple[float, bool, int, Finding | None]] = []
-        for rule in self._rules(claimed.action.label):
-            if rule.place in near and self._is_about(rule, claimed, claim, said):
+        for rule in self._rules(claimed.action.label, near):
+            if self._is_about(rule, claimed, claim, said):
                 share = self._covered(claim, rule, near[rule.place])
                 if share >= COVERED and (reach := rule.reach(claim.amounts, said)):
                     finding = _finding(rule, reach, STANCES[claimed.modality], claimed.action.label)
@@ -121,8 +123,8 @@ class Lookup:
         if len(stances) != 1 or len(ruled) != 1 or [a.comparator for a in claim.amounts] != ["="]:
             return None
         [stance], [(facts, limited)] = stances, ruled
-        for rule in self._rules(limited.action.label):
-            if rule.place == (facts.start, passage.quote(facts)) and rule.parts["quantity"]:
+        for rule in self._rules(limited.action.label, [(facts.start, facts.quote)]):
+            if rule.parts["quantity"]:
                 reach = rule.reach(claim.amounts, words_of(claim.text))
                 if reach and reach.by_amount:
                     return _finding(rule, reach, stance, str(claim.amounts[0]))

@@ -3,9 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from kgbuild.annotation import Annotation, Facts, Quantity
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgbuild.annotation import Annotation, Facts, Quantity, Rule, Subclass
 from kgbuild.language import en, ja
 from kgbuild.language.script import plain
 
@@ -22,19 +25,32 @@ _PROVISOS = (*ja.words("proviso_openers"), *en.words("proviso_openers"))
 _BACKWARD = (*_PROVISOS, *ja.words("pointers_back"), *en.words("pointers_back"))
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Excerpt(Struct, frozen=True, array_like=True):
+    """What an answer needs of a sentence."""
+
+    position: int
+    start: int
+    end: int
+    quote: str
+    terms: frozenset[str]
+    rules: tuple[Rule, ...]
+    quantities: tuple[Quantity, ...]
+    subclasses: tuple[Subclass, ...]
+
+
+class Passage(Struct, frozen=True, array_like=True):
+    """It holds all that it needs, so that a question reads no document."""
+
     document: str
-    annotation: Annotation
-    positions: tuple[int, ...]
-    """Its sentences: the one that it is for, then the others in order."""
+    sentences: tuple[Excerpt, ...]
+    """The one that it is for, then the others in order."""
     key: str
     """What it is found by."""
     text: str
 
     @property
-    def sentences(self) -> list[Facts]:
-        return [self.annotation.sentences[position] for position in self.positions]
+    def positions(self) -> tuple[int, ...]:
+        return tuple(sentence.position for sentence in self.sentences)
 
     def explained(self, others: "Iterable[Passage]", statement: str) -> "Passage":
         """With the definition, if one of `others` is that, which joins it to a statement's term."""
@@ -45,16 +61,13 @@ class Passage:
             kinds = {link.super.label for link in links if link.basis == "definition"}
             if is_new and any(kind in text and kind not in statement for kind in kinds):
                 definition = _abridged(other.key.partition("] ")[2] or other.key).strip()
-                positions = (*self.positions, position)
-                return replace(self, positions=positions, text=f"{definition} {self.text}")
+                sentences = (*self.sentences, other.sentences[0])
+                return replace(self, sentences=sentences, text=f"{definition} {self.text}")
         return self
-
-    def quote(self, facts: Facts) -> str:
-        return self.annotation.text[facts.start : facts.end]
 
     @property
     def terms(self) -> frozenset[str]:
-        return terms_of(self.annotation, self.sentences)
+        return frozenset(term for sentence in self.sentences for term in sentence.terms)
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -65,6 +78,12 @@ def terms_of(annotation: Annotation, sentences: list[Facts]) -> frozenset[str]:
     """As they are written."""
     terms = (tag.term for facts in sentences for tag in facts.tags)
     return frozenset(plain(annotation.text[term.start : term.end]) for term in terms) - {""}
+
+
+def _excerpt(annotation: Annotation, position: int) -> Excerpt:
+    f = annotation.sentences[position]
+    quote, terms = annotation.text[f.start : f.end], terms_of(annotation, [f])
+    return Excerpt(position, f.start, f.end, quote, terms, f.rules, f.quantities, f.subclasses)
 
 
 def size(text: str) -> int:
@@ -108,6 +127,7 @@ class Outline:
         self.items: dict[int | None, list[int]] = defaultdict(list)
         for position, facts in enumerate(self.facts):
             self.items[facts.lead_in].append(position)
+        self._excerpt = cache(partial(_excerpt, annotation))
 
     def _after(self, position: int) -> Iterator[int]:
         while (position := position + 1) < len(self.facts) and self.facts[position].follows:
@@ -163,8 +183,7 @@ class Outline:
             text = " ".join(piece if n == position else _abridged(self.texts[n]) for n in positions)
             yield Passage(
                 self.document,
-                self.annotation,
-                (position, *(n for n in positions if n != position)),
+                tuple(map(self._excerpt, dict.fromkeys([position, *positions]))),
                 f"{heading}{leads} {piece}",
                 heading + text,
             )

@@ -14,8 +14,8 @@ from scipy.optimize import minimize
 from kgbuild.answer.answerer import WEIGHTS, examine
 from kgbuild.answer.claims import Claim, claims_of
 from kgbuild.answer.lessons import Lesson, read_lessons
-from kgbuild.answer.library import Library, outlines
-from kgbuild.answer.passages import Passage
+from kgbuild.answer.library import Library, require_text
+from kgbuild.answer.passages import Outline, Passage
 from kgbuild.answer.verdict import Case, Weights
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -29,6 +29,7 @@ from kgbuild.model.reading import Scorer
 from kgbuild.model.retriever import Retriever
 from kgbuild.pipeline import ANSWERER_PARTS, Pipeline, Settings
 from kgbuild.progress import Progress
+from kgbuild.store.documents import stored_documents
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,8 @@ class School:
         chance = np.random.default_rng(retriever.settings.seed)
         numbers: dict[tuple[int, str, int], list[int]] = {}
         for store, library in enumerate(self.libraries):
-            for number, passage in enumerate(library.passages):
+            for number in range(len(library.index)):
+                passage = library.index[number]
                 numbers.setdefault((store, passage.document, passage.positions[0]), []).append(
                     number
                 )
@@ -89,7 +91,8 @@ class School:
         hits = [hit for hit, _ in library.search(claim, self.vectors[claim.text])[2:]]
         hits = [hit for hit in hits if hit.document == lesson.outline.document]
         if chance.random() < 0.15:
-            hits = [chance.choice(chance.choice(self.libraries).passages)]
+            index = chance.choice(self.libraries).index
+            hits = [index[chance.randrange(len(index))]]
         hits = [hit for hit in hits if not set(hit.positions) & set(lesson.positions)]
         return chance.choice(hits) if hits else None
 
@@ -154,7 +157,12 @@ def train(
 ) -> None:
     """`stores` gives the query function of each store that the lessons cite. `parent` is a model
     to continue from."""
-    documents = [outlines(store) for store in stores]
+    for store, query in stores.items():
+        require_text(store, query)
+    documents = [
+        [Outline(d.name, d.annotation) for d in stored_documents(store) if d.annotation.sentences]
+        for store in stores
+    ]
     lessons, settings = list(read_lessons(corpus, documents)), parts["reader"]
     if not lessons:
         raise KgbuildError("The corpus has no statements. Give .jsonl files or their folder.")
@@ -166,10 +174,7 @@ def train(
         except (KeyError, RuntimeError, SafetensorError) as error:
             raise KgbuildError(f"{stem}: not a model of this pipeline. Name its own.") from error
     searcher = retriever.searcher()
-    libraries = [
-        Library(store, found, query, searcher, progress)
-        for (store, query), found in zip(stores.items(), documents, strict=True)
-    ]
+    libraries = [Library(store, query, searcher, progress) for store, query in stores.items()]
     school = School(lessons, libraries, Extractor(pipeline.extractor, None), output)
     school.run += repr([digest(files_of(stem)[1].read_bytes().hex()) for stem in stems])
     held = [lesson for lesson in lessons if is_held(lesson, settings.dev_share)]

@@ -5,10 +5,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from kgbuild.annotation import Facts
 from kgbuild.answer.claims import Claim
 from kgbuild.answer.lookup import STANCES, Finding
-from kgbuild.answer.passages import Passage
+from kgbuild.answer.passages import Excerpt, Passage
 from kgbuild.model.arrays import Array, sigmoid, softmax
 from kgbuild.model.reading import Scores
 
@@ -22,8 +21,8 @@ class Evidence(Struct, frozen=True):
     text: str
 
     @classmethod
-    def of(cls, passage: Passage, facts: Facts) -> "Evidence":
-        return cls(passage.document, facts.start, facts.end, passage.quote(facts))
+    def of(cls, passage: Passage, facts: Excerpt) -> "Evidence":
+        return cls(passage.document, facts.start, facts.end, facts.quote)
 
 
 class Signals(Struct, frozen=True):
