@@ -12,7 +12,7 @@ from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Store
 from kgbuild import resources
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
-from kgbuild.query.binding import bound
+from kgbuild.query.binding import bound, row_by_row
 from kgbuild.query.table import Table
 from kgbuild.vocabulary import PREFIXES, prefixes_of
 
@@ -76,9 +76,10 @@ def solving(
     """Oxigraph's result, which does its work as it is read. `sparql` is never a file's name."""
     try:
         _check(sparql, name, allow_service)
-        if bindings:  # The text that runs is the one that must be safe.
-            _check(sparql := bound(sparql, bindings, index), name, allow_service)
-        yield index.query(sparql, prefixes=prefixes_of(index), **dataset)
+        final = row_by_row(bound(sparql, bindings, index) if bindings else sparql)
+        if final != sparql:  # The text that runs is the one that must be safe.
+            _check(final, name, allow_service)
+        yield index.query(final, prefixes=prefixes_of(index), **dataset)
     except (SyntaxError, RuntimeError, OSError, ValueError) as error:
         raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error
 

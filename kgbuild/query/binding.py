@@ -110,13 +110,10 @@ def _forms(text: str, index: Store) -> list[str]:
     return list(dict.fromkeys(map(str, forms)))
 
 
-def _row_by_row(sparql: str) -> Iterator[tuple[int, int, str]]:
-    """A binding leaves few rows, but Oxigraph would scan the store for an OPTIONAL with a path.
-    LATERAL looks it up for each row, and means the same where it has only triple patterns."""
-    for match in (m for m in _TOKEN.finditer(sparql) if m[0].upper() == "OPTIONAL"):
-        if plain := _PLAIN_GROUP.match(sparql, match.end()):
-            yield match.start(), match.start(), "LATERAL { "
-            yield plain.end(), plain.end(), " }"
+def _edited(sparql: str, edits: list[tuple[int, int, str]]) -> str:
+    for first, last, new in sorted(edits, reverse=True):
+        sparql = sparql[:first] + new + sparql[last:]
+    return sparql
 
 
 def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
@@ -148,8 +145,16 @@ def bound(sparql: str, bindings: Mapping[str, object], index: Store) -> str:
             raise KgbuildError(
                 f"The query has no variable ?{name}. It has: {', '.join(sorted(uses))}."
             )
-    if any(first == start for first, _, _ in edits):
-        edits += _row_by_row(sparql)
-    for first, last, new in sorted(edits, reverse=True):
-        sparql = sparql[:first] + new + sparql[last:]
-    return sparql
+    return _edited(sparql, edits)
+
+
+def row_by_row(sparql: str) -> str:
+    """Oxigraph may scan the whole store for an OPTIONAL, however few rows there are. LATERAL
+    looks it up for each row, and means the same where it has only triple patterns."""
+    edits, depth = [], 0
+    for match in _TOKEN.finditer(sparql):
+        depth += (match[0] == "{") - (match[0] == "}")
+        is_optional = depth == 1 and match[0].upper() == "OPTIONAL"
+        if is_optional and (plain := _PLAIN_GROUP.match(sparql, match.end())):
+            edits.append((match.start(), plain.end(), f"LATERAL {{ OPTIONAL{plain[0]} }}"))
+    return _edited(sparql, edits)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -152,3 +153,20 @@ def test_the_totals_are_what_a_count_gives(sample):
     }
     for name, pattern in patterns.items():
         assert totals[name] == len(sample.query(f"SELECT DISTINCT ?x {{ ?x {pattern} }}"))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "OPTIONAL { ?r kg:place/rdfs:label ?x } optional{?r kg:object ?o ; kg:subject ?s}",
+        "OPTIONAL { ?r kg:place ?x } OPTIONAL { ?r kg:object ?x } FILTER(!BOUND(?x) || ?x != ?a)",
+        "OPTIONAL { ?r kg:place ?x FILTER(isIRI(?a)) } OPTIONAL { ?d kg:model ?m }",
+        "OPTIONAL { ?r kg:place ?x OPTIONAL { ?x kg:of ?a } } . ?r kg:modality ?m",
+        'BIND("OPTIONAL { ?r ?p ?o }" AS ?x) # OPTIONAL { ?r ?p ?o }\n',
+    ],
+)
+def test_an_optional_means_what_sparql_says(sample, rest):
+    sparql = f"SELECT * {{ ?r kg:action :駐車, ?a {rest} }}"
+    view = sample.view()
+    expected = Counter(map(tuple, view.index.query(sparql, prefixes=view.prefixes)))
+    assert expected and Counter(sample.query(sparql).terms) == expected
