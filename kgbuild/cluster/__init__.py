@@ -14,6 +14,17 @@ from kgbuild.extract.jobs import Annotate
 from kgbuild.progress import Progress
 
 _REMEDY = "Give the head node's HOST:PORT, as `ray start --head` prints it, or `auto`."
+_SETTINGS = {
+    # These two cut the wait short where something else is listening.
+    "RAY_NUM_REDIS_GET_RETRIES": "1",
+    "RAY_py_gcs_connect_timeout_s": "5",
+    "RAY_BACKEND_LOG_LEVEL": "fatal",  # Or it logs a false alarm for each pool of workers.
+}
+
+
+def last_line(error: BaseException) -> str:
+    """Ray puts tracebacks in its messages."""
+    return str(error).strip().rpartition("\n")[2].rstrip(".")
 
 
 def _check_listening(address: str) -> None:
@@ -30,8 +41,8 @@ def _check_listening(address: str) -> None:
 
 @contextmanager
 def _connection(address: str) -> Iterator[None]:
-    os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "1")  # Something else may be listening.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # It logs a false alarm for each pool.
+    for name, value in _SETTINGS.items():  # Ray reads them when it is imported.
+        os.environ.setdefault(name, value)
     import ray
     from ray.exceptions import RayError
 
@@ -42,7 +53,7 @@ def _connection(address: str) -> Iterator[None]:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, RuntimeError, RayError) as error:
         raise KgbuildError(
-            f"--ray {address}: cannot join the cluster ({str(error.__cause__ or error).strip()}). "
+            f"--ray {address}: cannot join the cluster ({last_line(error.__cause__ or error)}). "
             f"{_REMEDY} Run kgbuild on a node of the cluster."
         ) from error
     try:

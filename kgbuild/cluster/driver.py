@@ -13,6 +13,7 @@ from ray.data.exceptions import ExecutionTimeoutError
 from ray.exceptions import RayError
 
 from kgbuild.annotation import Annotation
+from kgbuild.cluster import last_line
 from kgbuild.cluster.kit import pack
 from kgbuild.cluster.worker import Result, Worker
 from kgbuild.errors import KgbuildError
@@ -44,10 +45,10 @@ def _reported() -> Iterator[None]:
     try:
         yield
     except (RayError, ExecutionTimeoutError) as error:
-        cause = str(error).strip().splitlines()[-1][:300].rstrip(".")
+        cause = last_line(error) if isinstance(error, RayError) else "no document came back in time"
         raise KgbuildError(
-            f"The cluster failed: {cause}. Check that each node has this kgbuild, and enough "
-            "memory. The next build reuses the documents that were read."
+            f"The cluster failed: {cause}. Check that each node has this kgbuild, "
+            "and enough memory. The next build reuses the documents that were read."
         ) from error
     finally:
         logger.handlers += consoles
