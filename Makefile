@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := --store build/demo
 
-.PHONY: install demo test lint
+.PHONY: install demo benchmark test lint
 
 install: .venv/installed
 
@@ -29,3 +29,12 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# GiNZA pins another Sudachi, so it has an environment of its own.
+build/ginza/installed:
+	$(PYTHON) -m venv build/ginza
+	build/ginza/bin/pip install --quiet ginza==5.3.0 ja-ginza==5.3.0
+	touch $@
+
+benchmark: install build/ginza/installed
+	$(BIN)/python pipelines/traffic/benchmark --ginza build/ginza/bin/python $(ARGS)
