@@ -91,6 +91,8 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float | None = None
     """The model's; none if the grammar alone found it."""
     correction: int = 0
+    method: str = ""
+    """What found it, if neither the model nor the grammar."""
 
 
 class Subclass(Struct, frozen=True, omit_defaults=True):
@@ -182,6 +184,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     provision: str = ""
     """The numbered provision that it is part of: 第44条第1項第2号, Rule 12."""
     references: tuple[Reference, ...] = ()
+    unstated: tuple[Relation, ...] = ()
+    """What span-QA added to `relations`, kept as it was for when corrections change those."""
     marks: tuple[Mark, ...] = ()
     ties: tuple[Tie, ...] = ()
     """The model's markup, which corrections leave as it is."""

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -87,6 +88,12 @@ def train(
     parent, output = Path(start) if start else None, Path(output)
     if parent and parent.resolve() == output.resolve():
         raise KgbuildError(f"{output}: training would replace its own start. Name a new folder.")
+    if loaded.relation_sets:
+        from kgbuild.spanqa import SpanQa
+
+        stage = SpanQa(pipeline)
+        examples = stage.examples(as_paths(corpus), _sentences(texts))
+        return stage.train(examples, settings, parent, output, progress)
     if loaded.answers:
         from kgbuild.answer import training
 
@@ -104,12 +111,22 @@ def evaluate(
     pipeline: str | Path = DEFAULT_PIPELINE,
     model: str | Path | None = None,
     texts: Paths = (),
+    exhaustive: bool = False,
 ) -> "dict[str, Task]":
-    """Scores a model's terms, its links between the right terms, and its links from raw text."""
+    """Scores a model's terms, its links between the right terms, and its links from raw text.
+
+    A classifier is scored on its relations, and with `exhaustive` asks every question.
+    """
     from kgbuild.corpus import read_corpus
     from kgbuild.extract.extractor import Extractor
+    from kgbuild.pipeline import load_pipeline
     from kgbuild.scores import score
+    from kgbuild.spanqa import SpanQa, verdicts
 
+    if exhaustive or load_pipeline(pipeline).relation_sets:
+        stage = SpanQa(pipeline, model)
+        gold = stage.examples(as_paths(corpus), _sentences(texts))
+        return verdicts.score(stage.classifier, gold, exhaustive)
     sentences = read_corpus(as_paths(corpus), _sentences(texts))
     loaded = Extractor(pipeline, model).model
     if seen := sum(loaded.has_seen(sentence.text) for sentence in sentences):
@@ -134,12 +151,16 @@ def cross_validate(
     from kgbuild.corpus import read_corpus
     from kgbuild.corpus.folds import given_folds, random_folds
     from kgbuild.extract.extractor import Extractor
+    from kgbuild.pipeline import load_pipeline
     from kgbuild.scores import score
+    from kgbuild.spanqa import SpanQa, verdicts
 
     parts, unlabelled = _parts(pipeline, settings), _sentences(texts)
-    sentences = read_corpus(as_paths(corpus), unlabelled)
+    stage = SpanQa(pipeline) if load_pipeline(pipeline).relation_sets else None
+    read = partial(stage.examples if stage else read_corpus, texts=unlabelled)
+    sentences = read(as_paths(corpus))
     if not isinstance(folds, int):
-        splits = list(given_folds(Path(folds), sentences, unlabelled))
+        splits = list(given_folds(Path(folds), sentences, read))
     elif sentences:
         splits = random_folds(sentences, folds, next(iter(parts.values())).seed)
     else:
@@ -152,6 +173,10 @@ def cross_validate(
                 progress(f"{task}, fold {number + 1}", (number + share) / len(splits))
 
             folder, tested = Path(kept) / f"fold-{fold.name}", {s.text for s in fold.test}
+            if stage:
+                stage.train(fold.train, settings, None, folder, report)
+                results[fold.name] = verdicts.score(SpanQa(pipeline, folder).classifier, fold.test)
+                continue
             others = [text for text in unlabelled if text not in tested]
             _train(parts, fold.train, others, None, folder, report)
             results[fold.name] = score(Extractor(pipeline, folder).model, fold.test)

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,7 +12,9 @@ from kgbuild import resources
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 
-Kind = Literal["joint", "flair", "flair-characters", "bert", "cnn", "reader", "retriever"]
+Kind = Literal[
+    "joint", "flair", "flair-characters", "bert", "cnn", "reader", "retriever", "span-qa"
+]
 ANSWERER_PARTS = ("retriever", "reader")
 
 
@@ -38,11 +40,30 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     def links(self) -> bool:
         return self.kind in ("joint", "bert", "cnn")
 
-    def changed(self, changes: Mapping[str, object]) -> "Settings":
+    def changed(self, changes: Mapping[str, object]) -> Self:
         try:
-            return msgspec.convert({**msgspec.to_builtins(self), **changes}, Settings)
+            return msgspec.convert({**msgspec.to_builtins(self), **changes}, type(self))
         except ValueError as error:
             raise KgbuildError(f"Bad training setting: {error}. See docs/training.md.") from error
+
+
+class SpanSettings(Settings, frozen=True):
+    """A span-QA classifier, and how it is trained. docs/classify.md explains each key."""
+
+    kind: Kind = "span-qa"
+    epochs: Annotated[int, Meta(ge=0)] = 4
+    batch_size: Annotated[int, Meta(ge=1)] = 16
+    dev_share: Annotated[float, Meta(ge=0, le=0.5)] = 0.2
+    markers: Literal["roles", "terms", "both", "none"] = "roles"
+    answer: Literal["span", "ends", "cls"] = "span"
+    strict: bool = False
+    types: bool = False
+    context: Annotated[int, Meta(ge=1)] = 48
+    tuned_layers: Annotated[int, Meta(ge=1)] | None = None
+    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.1
+    positives: Annotated[float, Meta(ge=0)] = 1.0
+    negatives: Annotated[float, Meta(ge=0)] = 1.0
+    variety: Annotated[float, Meta(ge=0, le=1)] = 0.0
 
 
 class Scheme(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,6 +83,8 @@ class _File(Struct, forbid_unknown_fields=True):
     training: dict[str, Any] = {}
     parts: dict[Annotated[str, Meta(pattern=r"^(?!model$)[\w-]+$")], dict[str, Any]] = {}
     relations: Scheme | None = None
+    relation_sets: list[str] = []
+    classifier: str | None = None
 
 
 class Pipeline(Struct, frozen=True):
@@ -71,7 +94,11 @@ class Pipeline(Struct, frozen=True):
     parts: dict[str, Settings]
     scheme: Scheme
     extractor: str
-    """For an answerer: the pipeline that reads its statements."""
+    """The pipeline that reads an answerer's statements, or labels a classifier's corpus."""
+    relation_sets: tuple[Path, ...] = ()
+    """What a classifier asks about. Other pipelines have none."""
+    classifier: str | None = None
+    """For an extractor: the pipeline that adds span-QA's relations to its own."""
 
     @property
     def answers(self) -> bool:
@@ -90,13 +117,47 @@ def _find(name_or_file: str | Path) -> Path:
     return path
 
 
+def _beside(path: Path, name: str, ours: Path) -> Path:
+    """A user's own file comes before one of ours with the same name."""
+    own = path.parent / name
+    is_own = own.exists() and own.is_dir() == ours.is_dir()
+    return ours if ours.exists() and not is_own else own
+
+
 def _read(path: Path) -> _File:
-    """With the ontology's path resolved, so that another pipeline can inherit it."""
+    """With its paths resolved, so that another pipeline can inherit them."""
     file = msgspec.convert(tomllib.loads(read_text(path)), _File)
     if file.ontology:
-        own, ours = path.parent / file.ontology, resources.ONTOLOGY / file.ontology
-        file.ontology = str(ours if ours.exists() and not own.exists() else own)
+        file.ontology = str(_beside(path, file.ontology, resources.ONTOLOGY / file.ontology))
+    file.model = str(_beside(path, file.model, resources.PIPELINES / file.model / "model"))
+    file.relation_sets = [
+        str(_beside(path, name, resources.PIPELINES / name / "relations.toml"))
+        for name in file.relation_sets
+    ]
+    if file.classifier and (own := path.parent / file.classifier).is_file():
+        file.classifier = str(own)
     return file
+
+
+def _parts(file: _File, base: _File) -> dict[str, Settings]:
+    training = base.training | file.training
+    if file.relation_sets or base.relation_sets:
+        if file.parts:
+            raise ValueError("a classifier has no [parts]; put its settings under [training]")
+        return {"classifier": msgspec.convert(training, SpanSettings)}
+    parts = {
+        name: msgspec.convert(training | own, Settings)
+        for name, own in (file.parts or {"joint": {}}).items()
+    }
+    kinds = {name: part.kind for name, part in parts.items()}
+    if "span-qa" in kinds.values():
+        raise ValueError("span-QA is a pipeline of its own; name it with `classifier`")
+    if {"reader", "retriever"} & {*kinds, *kinds.values()}:
+        if kinds != {"reader": "reader", "retriever": "retriever"}:
+            raise ValueError("an answerer has two parts, named by kind: reader and retriever")
+    elif not any(part.tags for part in parts.values()):
+        raise ValueError("none of its parts tags terms")
+    return parts
 
 
 def load_pipeline(name_or_file: str | Path) -> Pipeline:
@@ -107,24 +168,17 @@ def load_pipeline(name_or_file: str | Path) -> Pipeline:
         base = _read(_find(file.base)) if file.base else _File()
         if base.base:
             raise ValueError(f"its base has a base itself; name {base.base} instead")
-        parts = {
-            name: msgspec.convert(base.training | file.training | own, Settings)
-            for name, own in (file.parts or {"joint": {}}).items()
-        }
-        kinds = {name: part.kind for name, part in parts.items()}
-        if {"reader", "retriever"} & {*kinds, *kinds.values()}:
-            if kinds != {"reader": "reader", "retriever": "retriever"}:
-                raise ValueError("an answerer has two parts, named by kind: reader and retriever")
-        elif not any(part.tags for part in parts.values()):
-            raise ValueError("none of its parts tags terms")
+        parts = _parts(file, base)
     except ValueError as error:
         raise KgbuildError(f"{path}: {error}. See docs/pipelines.md for the format.") from error
     ontology = file.ontology or base.ontology
     return Pipeline(
         path.parent.name if path.name == "pipeline.toml" else path.stem,
-        path.parent / file.model,
+        Path(file.model),
         Path(ontology) if ontology else None,
         parts,
         file.relations or base.relations or Scheme(),
         str(own) if (own := path.parent / file.extractor).is_file() else file.extractor,
+        tuple(map(Path, file.relation_sets or base.relation_sets)),
+        file.classifier or base.classifier,
     )

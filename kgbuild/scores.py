@@ -56,6 +56,10 @@ class Task:
     labels: dict[str, Score]
     errors: list[Error]
 
+    def macro(self, figure: str = "f1") -> float:
+        """The mean over the labels that were expected. For SemEval, the official score."""
+        return fmean([getattr(s, figure) for s in self.labels.values() if s.expected] or [0])
+
 
 def _terms(markup: Markup) -> set[Item]:
     return {(mention.label, (mention.start, mention.end)) for mention in markup.mentions}
@@ -108,16 +112,21 @@ def _compare(
     )
 
 
+def compare_links(gold: Sequence[Markup], guesses: Sequence[Markup]) -> Task:
+    return _compare(gold, guesses, _links)
+
+
 def score(model: Model, gold: Sequence[Markup]) -> dict[str, Task]:
     guesses = model.predict([sentence.text for sentence in gold])
     return {
         "terms": _compare(gold, guesses, _terms),
-        "links given terms": _compare(gold, model.link(gold), _links),
-        "links from text": _compare(gold, guesses, _links),
+        "links given terms": compare_links(gold, model.link(gold)),
+        "links from text": compare_links(gold, guesses),
     }
 
 
 _FIGURES = ("precision", "recall", "f1")
+_MACRO = "macro average"
 Row = dict[str, Any]
 
 
@@ -131,6 +140,15 @@ def score_rows(tasks: dict[str, Task], labels: bool) -> list[Row]:
     ]
 
 
+def macro_rows(tasks: dict[str, Task]) -> list[Row]:
+    return [
+        {"task": name, "label": _MACRO}
+        | {figure: round(task.macro(figure), 4) for figure in _FIGURES}
+        | {"expected": task.overall.expected}
+        for name, task in tasks.items()
+    ]
+
+
 def error_rows(tasks: dict[str, Task], limit: int) -> list[Row]:
     return [
         {"task": n} | asdict(error) for n, task in tasks.items() for error in task.errors[:limit]
@@ -139,9 +157,9 @@ def error_rows(tasks: dict[str, Task], limit: int) -> list[Row]:
 
 def mean_rows(rows: Sequence[Row]) -> list[Row]:
     """Each task's overall figures, averaged over the folds."""
-    tasks: dict[str, list[Row]] = defaultdict(list)
-    for row in (row for row in rows if row["label"] == "all"):
-        tasks[row["task"]].append(row)
+    tasks: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in (row for row in rows if row["label"] in ("all", _MACRO)):
+        tasks[row["task"], row["label"]].append(row)
     return [
         folds[0]
         | {figure: round(fmean(row[figure] for row in folds), 3) for figure in _FIGURES}

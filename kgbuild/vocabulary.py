@@ -1,5 +1,6 @@
 """The namespaces that queries and exports declare."""
 
+import re
 from functools import cache
 
 from pyoxigraph import NamedNode, Store
@@ -10,6 +11,8 @@ BASE = "https://kgbuild.example/"
 """Where a store's own IRIs lie, unless it was built with another base."""
 HEADER = "graph"
 """What follows the base in the IRI of the graph itself."""
+_PROPERTY = re.compile(r"(?:https?://|urn:).*[/#:]([^\W\d][\w.-]*)")
+"""RDF/XML can hold only a property that ends in a name."""
 
 
 @cache
@@ -56,3 +59,14 @@ def checked_base(iri: str) -> str:
             "Give one such as https://example.org/rules/."
         ) from error
     return base
+
+
+def property_name(kind: str) -> str:
+    """If a kind of relation is the IRI of a user's own property, the name that it ends in."""
+    if kind.startswith((BASE, "http://www.w3.org/")) or not (match := _PROPERTY.fullmatch(kind)):
+        return ""
+    try:
+        NamedNode(kind)
+    except ValueError:
+        return ""
+    return match[1]

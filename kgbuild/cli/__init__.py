@@ -6,7 +6,16 @@ from collections.abc import Iterator
 
 import typer
 
-from kgbuild.cli import asking, building, correcting, learning, pushing, reading, serving
+from kgbuild.cli import (
+    asking,
+    building,
+    classifying,
+    correcting,
+    learning,
+    pushing,
+    reading,
+    serving,
+)
 from kgbuild.cli.screen import Messages, log
 from kgbuild.errors import KgbuildError
 from kgbuild.query import named_queries
@@ -29,6 +38,7 @@ app.command()(reading.check)
 app.command()(reading.diff)
 app.command()(correcting.corrections)
 app.command()(building.extract)
+app.command()(classifying.classify)
 app.command()(learning.train)
 app.command()(learning.evaluate)
 app.command()(learning.convert)

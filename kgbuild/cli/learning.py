@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kgbuild import api, learning
+from kgbuild import api, classifying, learning
 from kgbuild.cli.asking import score_questions
 from kgbuild.cli.options import (
     CORPUS_HELP,
@@ -15,6 +15,7 @@ from kgbuild.cli.options import (
     Corpus,
     DevShare,
     Epochs,
+    Exhaustive,
     Format,
     Model,
     Output,
@@ -36,6 +37,12 @@ if TYPE_CHECKING:
 
 def _given(**settings: float | None) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
+
+
+def _classifies(pipeline: str) -> bool:
+    from kgbuild.pipeline import load_pipeline
+
+    return bool(load_pipeline(pipeline).relation_sets)
 
 
 def train(
@@ -70,6 +77,8 @@ def train(
         )
     chosen = "" if pipeline == api.DEFAULT_PIPELINE else f" --pipeline {quote(pipeline)}"
     command = "ask STATEMENT" if stores else f"build PATH{chosen}"
+    if _classifies(pipeline):
+        command = f"classify SENTENCE{chosen}"
     log.info("Saved the model. Try: kgbuild %s --model %s", command, quote(str(output)))
 
 
@@ -78,6 +87,10 @@ def evaluate(
     questions: Annotated[
         Path | None, typer.Option(help="Statements with their answers, to ask the store.")
     ] = None,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Labels (id, tab, label) to score in a classifier's place.")
+    ] = None,
+    exhaustive: Exhaustive = False,
     store: Store = STORE,
     pipeline: Annotated[str | None, typer.Option(help="A pipeline's name or TOML file.")] = None,
     model: Model = None,
@@ -98,25 +111,38 @@ def evaluate(
     shown: Shown = Format.table,
 ) -> None:
     """Score a model on an annotated corpus or on questions, or cross-validate a pipeline."""
-    from kgbuild.scores import error_rows, mean_rows, score_rows
+    from kgbuild.scores import error_rows, macro_rows, mean_rows, score_rows
 
     settings = _given(epochs=epochs, dev_share=dev_share, seed=seed)
 
     def rows_of(tasks: "dict[str, Task]") -> list[dict[str, Any]]:
-        return error_rows(tasks, errors) if errors else score_rows(tasks, labels)
+        macros = macro_rows(tasks) if _classifies(str(pipeline)) else []
+        return error_rows(tasks, errors) if errors else macros + score_rows(tasks, labels)
 
-    pipeline = pipeline or (ANSWERER if questions else api.DEFAULT_PIPELINE)
+    default = classifying.CLASSIFIER if predictions or exhaustive else api.DEFAULT_PIPELINE
+    pipeline = pipeline or (ANSWERER if questions else default)
+    if exhaustive and (folds or questions or predictions):
+        raise KgbuildError("--exhaustive goes with a classifier's --corpus and --model only.")
     if questions:
-        if settings or output or corpus or folds:
+        if settings or output or corpus or folds or predictions:
             raise KgbuildError("--questions goes with --store, --model and --errors only.")
         return score_questions(questions, store, pipeline, model, errors, shown)
-    if folds is None:
+    if predictions:
+        if settings or output or folds or model or not corpus or len(corpus) > 1:
+            raise KgbuildError("--predictions goes with one --corpus file, and no model or folds.")
+        task = classifying.score_predictions(predictions, corpus[0], pipeline=pipeline)
+        rows = rows_of({"relations": task})
+    elif folds is None:
         if settings or output or not corpus:
             raise KgbuildError(
                 "Give --corpus or --questions to score a model, or --folds to train and score a "
                 "pipeline. -o and the training options go with --folds."
             )
-        rows = rows_of(learning.evaluate(corpus, pipeline=pipeline, model=model, texts=texts or ()))
+        rows = rows_of(
+            learning.evaluate(
+                corpus, pipeline=pipeline, model=model, texts=texts or (), exhaustive=exhaustive
+            )
+        )
     elif model:
         raise KgbuildError("--folds trains its own models. Leave out --model or --folds.")
     else:

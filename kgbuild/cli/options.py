@@ -33,7 +33,9 @@ Pipeline = Annotated[str, typer.Option(help="A pipeline's name or TOML file.")]
 Model = Annotated[
     Path | None, typer.Option(help="A folder made by `train`, for the pipeline's own.")
 ]
-CORPUS_HELP = "Annotated files (.ann, .json, .jsonl), or folders of them."
+CORPUS_HELP = (
+    "Annotated files (.ann, .json, .jsonl) or folders, or a classifier's marked sentences."
+)
 Corpus = Annotated[list[Path], typer.Option(help=CORPUS_HELP)]
 Texts = Annotated[
     list[Path] | None,
@@ -42,6 +44,9 @@ Texts = Annotated[
 Epochs = Annotated[int | None, typer.Option(help="Passes over the corpus.")]
 DevShare = Annotated[float | None, typer.Option(help="The share held out to pick the epoch.")]
 Seed = Annotated[int | None, typer.Option(help="For the splits and the training.")]
+Exhaustive = Annotated[
+    bool, typer.Option("--exhaustive", help="Span-QA asks every question, not just the likely.")
+]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.")]
 Shown = Annotated[Format, typer.Option("--format", help="How to write the result.")]
 ReportShown = Annotated[ReportFormat, typer.Option("--format", help="How to write the report.")]

@@ -30,6 +30,8 @@ class _Kit(Struct):
     model: str
     parts: dict[str, _Part]
     fingerprint: str
+    classifier: _Part | None
+    relation_sets: list[bytes]
 
 
 def _pack_part(stem: Path) -> _Part:
@@ -45,7 +47,7 @@ def _pack_part(stem: Path) -> _Part:
 
 
 def pack(extractor: Extractor) -> bytes:
-    pipeline = extractor.pipeline
+    pipeline, stage = extractor.pipeline, extractor.stage
     ontology = next(((Path(name).name, text) for name, text in extractor.ontologies), None)
     parts = {stem.name: _pack_part(stem) for stem in extractor.parts}
     return msgspec.msgpack.encode(
@@ -56,6 +58,8 @@ def pack(extractor: Extractor) -> bytes:
             extractor.name,
             parts,
             extractor.fingerprint(""),
+            _pack_part(stage.stem) if stage else None,
+            [path.read_bytes() for path in stage.relations.paths] if stage else [],
         )
     )
 
@@ -81,6 +85,18 @@ def _unpack_part(part: _Part, stem: Path) -> None:
         path.write_bytes(data)
 
 
+def _unpack_classifier(part: _Part, relation_sets: list[bytes], folder: Path) -> str:
+    """Its pipeline's file."""
+    write_manifest(folder, ["classifier"])
+    _unpack_part(part, folder / "classifier")
+    names = [f"{number}.toml" for number in range(len(relation_sets))]
+    for name, data in zip(names, relation_sets, strict=True):
+        (folder / name).write_bytes(data)
+    path = folder / "pipeline.toml"
+    path.write_text(f'base = "span-qa"\nmodel = "."\nrelation_sets = {names}')
+    return str(path)
+
+
 def unpack(data: bytes) -> Extractor:
     """With its model loaded, so that its files need not stay."""
     kit = msgspec.msgpack.decode(data, type=_Kit)
@@ -92,12 +108,16 @@ def unpack(data: bytes) -> Extractor:
         if kit.ontology:
             ontology = model.with_name(f"ontology-{kit.ontology[0]}")
             ontology.write_bytes(kit.ontology[1].encode())
-        extractor = Extractor(Pipeline(kit.pipeline, model, ontology, {}, kit.scheme, ""), model)
+        stage = None
+        if kit.classifier:
+            stage = _unpack_classifier(kit.classifier, kit.relation_sets, Path(folder, "stage"))
+        pipeline = Pipeline(kit.pipeline, model, ontology, {}, kit.scheme, "", classifier=stage)
+        extractor = Extractor(pipeline, model)
         extractor.name = kit.model
         if extractor.fingerprint("") != kit.fingerprint:
             raise KgbuildError(
                 "its kgbuild differs from the driver's, and could give another graph. "
                 "Install the same on every node."
             )
-        extractor.model  # noqa: B018
+        extractor.model, extractor.stage and extractor.stage.classifier  # noqa: B018
     return extractor

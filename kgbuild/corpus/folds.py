@@ -1,11 +1,11 @@
 """Splits for cross-validation."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kgbuild.corpus import SUFFIXES, read_corpus
+from kgbuild.corpus import SUFFIXES
 from kgbuild.errors import KgbuildError
 from kgbuild.markup import Markup
 
@@ -34,7 +34,9 @@ def _side(folder: Path, name: str) -> list[Path]:
     return [path for path in named if path.is_dir() or path.suffix.lower() in SUFFIXES]
 
 
-def given_folds(path: Path, extra: Sequence[Markup], texts: Sequence[str]) -> Iterator[Fold]:
+def given_folds(
+    path: Path, extra: Sequence[Markup], read: Callable[[list[Path]], list[Markup]]
+) -> Iterator[Fold]:
     """The folder is one fold, or holds one in each subfolder. `extra` is trained on in all."""
     folders = [
         folder
@@ -47,5 +49,5 @@ def given_folds(path: Path, extra: Sequence[Markup], texts: Sequence[str]) -> It
             "(files or folders) in itself or in each subfolder."
         )
     for folder in folders:
-        train, test = (read_corpus(_side(folder, side), texts) for side in ("train", "test"))
+        train, test = (read(_side(folder, side)) for side in ("train", "test"))
         yield Fold.of(folder.resolve().name, [*train, *extra], test)

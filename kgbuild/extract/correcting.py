@@ -9,7 +9,7 @@ from kgbuild.document import Document
 from kgbuild.extract.labelling import Labelling
 from kgbuild.extract.names import scoped
 from kgbuild.extract.rejection import Rejected
-from kgbuild.extract.relations import tie_to_rules
+from kgbuild.extract.relations import tie_to_rules, with_unstated
 from kgbuild.extract.rereading import Rereading
 from kgbuild.extract.rules import join, rules_of
 from kgbuild.ontology import Ontology
@@ -41,7 +41,7 @@ def read_again(
     for position, one, node in zip(run, again, nodes, strict=True):
         reading, relations, tags, definitions = one.analysis
         rules = tuple(dict.fromkeys(rejected.rules(one.rules(rules_of(node, nodes)))))
-        yield rejected.others(
+        facts = rejected.others(
             replace(
                 one.facts,
                 tags=tags,
@@ -52,6 +52,7 @@ def read_again(
                 names=scoped(document, position, definitions),
             )
         )
+        yield with_unstated(facts, rejected.relations(one.unstated()))
 
 
 def corrected(

@@ -20,6 +20,7 @@ from kgbuild.markup import Markup
 from kgbuild.model.folder import files_of, parts_in
 from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.pipeline import Pipeline, load_pipeline
+from kgbuild.spanqa import SpanQa
 
 if TYPE_CHECKING:
     from kgbuild.model.team import Team
@@ -37,8 +38,10 @@ def _hash(files: Iterable[Path]) -> str:
 class Extractor:
     def __init__(self, pipeline: str | Path | Pipeline, model: str | Path | None) -> None:
         self.pipeline = pipeline if isinstance(pipeline, Pipeline) else load_pipeline(pipeline)
-        if self.pipeline.answers:
-            raise KgbuildError(f"{pipeline} is an answerer. Name an extractor's pipeline.")
+        if self.pipeline.answers or self.pipeline.relation_sets:
+            kind = "an answerer" if self.pipeline.answers else "a classifier"
+            raise KgbuildError(f"{pipeline} is {kind}. Name an extractor's pipeline.")
+        self.stage = SpanQa(self.pipeline.classifier) if self.pipeline.classifier else None
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])
         ]
@@ -60,7 +63,11 @@ class Extractor:
 
     @cached_property
     def name(self) -> str:
-        return f"{self.pipeline.name} {_hash(f for part in self.parts for f in files_of(part))}"
+        name = f"{self.pipeline.name} {_hash(f for part in self.parts for f in files_of(part))}"
+        if not self.stage:
+            return name
+        files = (*files_of(self.stage.stem), *self.stage.pipeline.relation_sets)
+        return f"{name} + {self.stage.pipeline.name} {_hash(files)}"
 
     @cached_property
     def model(self) -> "Team":
@@ -99,7 +106,14 @@ class Extractor:
         if not document.sentences:
             log.warning("%s has headings or markup, but no sentence.", document.name)
             return Annotation(document.text, self.name, ())
-        return self.annotate_all([document], report)[0]
+        if not self.stage:
+            return self.annotate_all([document], report)[0]
+        from kgbuild.extract.unstated import add_relations
+
+        [found] = self.annotate_all([document], lambda share: report(share / 3))
+        return add_relations(
+            self.stage, document, found, self.ontology, lambda share: report((1 + 2 * share) / 3)
+        )
 
     def annotate_all(
         self, documents: Sequence[Document], report: Callable[[float], None]

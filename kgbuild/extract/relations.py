@@ -1,11 +1,12 @@
 """Turns ontology-style markup into relations, and ties them to the sentence's rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
-from kgbuild.annotation import Mark, Relation, Rule, Subclass, Term
+from kgbuild.annotation import Facts, Mark, Relation, Rule, Subclass, Term
 from kgbuild.extract.labelling import Labelling
 from kgbuild.markup import Link, Markup
 from kgbuild.text import Text
@@ -120,6 +121,20 @@ def _in_rules(relation: Relation, rules: Sequence[Rule]) -> Iterator[Relation]:
             yield replace(relation, rule=position, **{side: (rule.action,)})
     if rest:
         yield replace(relation, **{side: rest})
+
+
+def states(known: Relation, new: Relation) -> bool:
+    """Whether a relation has the kind and the one pair of another, in either direction."""
+    [a], [b] = new.domain, new.range
+    return known.kind == new.kind and any(
+        (overlap(c, a) and overlap(d, b)) or (overlap(c, b) and overlap(d, a))
+        for c, d in product(known.domain, known.range)
+    )
+
+
+def with_unstated(facts: Facts, found: Iterable[Relation]) -> Facts:
+    tied = (part for relation in found for part in _in_rules(relation, facts.rules))
+    return replace(facts, relations=(*facts.relations, *tied))
 
 
 def tie_to_rules(relations: list[Relation], rules: Sequence[Rule]) -> tuple[Relation, ...]:

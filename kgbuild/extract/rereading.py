@@ -73,6 +73,14 @@ class Rereading:
         for mark in marks:
             yield from ((span.start, span.end) for span in (mark, self._term(mark)))
 
+    def unstated(self) -> Iterator[Relation]:
+        """Span-QA's relations, but for the pairs that the user has had a word on."""
+        pairs = [correction.marks for correction in self.corrections if correction.kind == "link"]
+        for relation in self.facts.unstated:
+            ends = (*relation.domain, *relation.range)
+            if not any(all(map(overlap, ends, pair)) for pair in pairs):
+                yield relation
+
     def _draft(self, correction: Correction) -> Draft:
         """The clause of a rule's action, by the grammar if it found one, or else by the links."""
         [mark], reading = correction.marks, self.analysis.reading

@@ -11,6 +11,7 @@ from kgbuild.graph.parts import Targets
 from kgbuild.graph.scope import Scope
 from kgbuild.language.keys import digest
 from kgbuild.language.script import language_of
+from kgbuild.vocabulary import property_name
 
 Span = Term | Phrase | Quantity | Relation | Reference
 _ASKS_FOR_IT = ("obligation", "recommendation")
@@ -166,7 +167,12 @@ class DocumentGraph:
         is_core = relation.kind in self.scope.terms.ontology.relations
         name = self.fact(relation.kind if is_core else "relation", facts.start, count)
         kind = Turtle(f"kg:{relation.kind}") if is_core else node(self.iris.kind(relation.kind))
-        label = text(relation.kind, language_of(relation.kind))
+        word = property_name(relation.kind) or relation.kind
+        if word != relation.kind:
+            self.scope.terms.ontology.check_property(relation.kind)
+            kind = node(relation.kind)
+        label = text(word, language_of(word))
+        method = relation.method or ("grammar" if relation.confidence is None else "model")
         under = "a owl:ObjectProperty;rdfs:subPropertyOf"
         if not is_core:
             yield describe(kind, f"{under} kg:relation", *each("rdfs:label", [label]))
@@ -186,7 +192,7 @@ class DocumentGraph:
             f"{under} {kind}",
             self.located(relation),
             *parts,
-            origin(relation.correction, "grammar" if relation.confidence is None else "model"),
+            origin(relation.correction, method),
             verb=self.term(action) if action else None,
             inRule=None if rule is None else self.fact("rule", facts.start, rule),
             modality=None if rule is None else text(facts.rules[rule].modality),

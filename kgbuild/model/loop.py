@@ -45,8 +45,10 @@ def _batches(
 
 
 class Loop:
-    def __init__(self, part: Learner, checkpoint: Path, epochs: int, batch_size: int) -> None:
-        self.part, self.checkpoint = part, checkpoint
+    def __init__(
+        self, part: Learner, checkpoint: Path, epochs: int, batch_size: int, unit: str = "epoch"
+    ) -> None:
+        self.part, self.checkpoint, self.unit = part, checkpoint, unit
         self.epochs, self.batch_size = epochs, batch_size
         self.weights, encoder = part.trainable, part.pretrained
         heads = [weight for name, weight in self.weights.items() if name not in encoder]
@@ -77,7 +79,7 @@ class Loop:
                 self.optimizer.state[self.weights[name]][key] = value.to(DEVICE, copy=True)
             else:
                 self.weights[name].data.copy_(value)
-        log.info("Resuming after epoch %d.", epoch)
+        log.info("Resuming after %s %d.", self.unit, epoch)
         return epoch
 
     def run(

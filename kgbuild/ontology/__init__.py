@@ -10,6 +10,7 @@ import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS
 
 from kgbuild import resources
+from kgbuild.errors import KgbuildError
 from kgbuild.language.keys import term_key
 from kgbuild.ontology.backbone import Backbone
 from kgbuild.ontology.syntax import parse
@@ -85,6 +86,15 @@ class Ontology:
     def is_called(self, name: str, label: str) -> bool:
         """Whether a label is a class's main one, and no synonym."""
         return label in map(str, self.graph.objects(rdflib.URIRef(name), RDFS.label))
+
+    def check_property(self, name: str) -> None:
+        """OWL 2 DL lets a name be only one kind of property."""
+        kinds = set(self.graph.objects(rdflib.URIRef(name), RDF.type))
+        if kinds & {OWL.DatatypeProperty, OWL.AnnotationProperty}:
+            raise KgbuildError(
+                f"{name} is not an object property in the ontology, so it cannot join two terms. "
+                "Give the relation another `property` in its relation set."
+            )
 
     def _kind(self, name: str) -> str:
         """The local name of the narrowest core class above a class."""

@@ -68,8 +68,8 @@ def rows_in(facts: Facts) -> list[Row]:
         ends = [("domain", relation.domain), ("range", relation.range)]
         if relation.action:
             source = relation.action
-        elif relation.kind == "location" and relation.confidence is None:
-            source, ends = relation.domain[0], [("location", relation.range)]
+        elif relation.method or (relation.kind == "location" and relation.confidence is None):
+            source, ends = relation.domain[0], [(relation.kind, relation.range)]
         else:
             continue
         for label, term in ((label, term) for label, found in ends for term in found):

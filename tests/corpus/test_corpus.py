@@ -162,5 +162,5 @@ def test_no_fold_trains_on_its_test_sentences(tmp_path):
     assert sorted(s.text for fold in folds for s in fold.test) == list("aabcdef")
     write_lines(sentences, tmp_path / "1/train.jsonl", overwrite=False)
     write_lines(sentences[:1], tmp_path / "1/test.jsonl", overwrite=False)
-    for fold in [*folds, *given_folds(tmp_path, sentences, [])]:
+    for fold in [*folds, *given_folds(tmp_path, sentences, read_corpus)]:
         assert {s.text for s in fold.train} == set("abcdef") - {s.text for s in fold.test}

@@ -12,7 +12,7 @@ from kgbuild.query.formats import WRITERS
 
 COLUMNS = {
     "mentions": "document start end text term type",
-    "relations": "relation domain range time tool rule modality document sentence",
+    "relations": "relation domain range time tool rule modality method document sentence",
     "rules": "rule modality subject action object place condition exception document start end sentence",
     "taxonomy": "sub super",
     "quantities": "value unit comparator measures rule document start end sentence",
