@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import psutil
 from bench import HANDBOOK, Bench, Failed
-from commands import ask, check, export, query, update
+from commands import ask, check, classify, export, query, update
 from peers import build, queries, start
 from scale import scale
 from tables import table
 
-USUAL = [build, start, queries, query, ask, export, check, update]
+USUAL = [build, start, queries, query, ask, classify, export, check, update]
 SECTIONS = {section.__name__: section for section in [*USUAL, scale]}
 
 

@@ -70,7 +70,7 @@ def ask(bench: Bench) -> None:
 
 
 def classify(bench: Bench) -> None:
-    """The relation between two marked terms. The server has no such call."""
+    """The relation between two terms. Each API call loads the model; the server has none."""
     (file := bench.folder / "marked.txt").write_text("\n".join(MARKED))
     kgbuild("classify", MARKED[0])  # Fills its cache.
     cold, warm, many = call("classify")
@@ -78,7 +78,7 @@ def classify(bench: Bench) -> None:
         [1, typical(lambda: kgbuild("classify", MARKED[0])), cold, warm],
         [len(MARKED), typical(lambda: kgbuild("classify", "--file", file)), "", many],
     ]
-    table(["Sentences", "Command, s", "API cold, s", "API warm, s"], rows)
+    table(["Sentences", "Command, s", "API cold, s", "API again, s"], rows)
 
 
 def export(bench: Bench) -> None:
