@@ -1,6 +1,6 @@
 """Turns rule text into an OWL ontology that you can query with SPARQL."""
 
-from kgbuild.api import build, extract, remove
+from kgbuild.api import build, extract_files, remove
 from kgbuild.classifying import classify, classify_all, score_predictions
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
@@ -16,7 +16,7 @@ __all__ = [
     "convert",
     "cross_validate",
     "evaluate",
-    "extract",
+    "extract_files",
     "remove",
     "score_predictions",
     "serve",

@@ -130,7 +130,7 @@ def remove(documents: Paths, store: str | Path = DEFAULT_STORE) -> Graph:
     return Graph(store)
 
 
-def extract(
+def extract_files(
     paths: Paths,
     output: str | Path,
     *,

@@ -81,7 +81,7 @@ def extract(
 ) -> None:
     """Write the model's terms and links as brat files, without a store."""
     with progress_bar() as progress:
-        files = api.extract(
+        files = api.extract_files(
             paths, output, pipeline=pipeline, model=model, overwrite=overwrite, progress=progress
         )
     log.info("Wrote %s to %s.", count(len(files), "documents"), output)
