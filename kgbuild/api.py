@@ -58,7 +58,7 @@ def build(
     from kgbuild.corpus import read_annotated
     from kgbuild.extract.extractor import Extractor
     from kgbuild.extract.jobs import Job, annotate_jobs
-    from kgbuild.read.scratch import is_archive
+    from kgbuild.read.archives import is_archive
     from kgbuild.read.sources import find_sources
     from kgbuild.review.applying import apply_corrections
     from kgbuild.store.writer import writing
@@ -90,11 +90,12 @@ def build(
         for name, annotation in annotate(extractor, jobs()):
             path, fingerprint = read[name]
             writer.put(name, path, annotation, fingerprint)
+        built = {*read, *unchanged}
         for folder in (path for path in paths if path.is_dir() or is_archive(path)):
             # An archive inside a folder is not opened, so its documents count as there.
             exists = is_there if folder.is_dir() else Path.exists
             for name, file in writer.inside(folder).items():
-                if name not in read and name not in unchanged and not exists(file):
+                if name not in built and not exists(file):
                     log.warning(
                         "%s is gone from %s. It stays until you `kgbuild remove` it.", name, folder
                     )

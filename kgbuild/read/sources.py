@@ -11,8 +11,9 @@ from kgbuild.errors import KgbuildError
 from kgbuild.files import beside, read_text
 from kgbuild.markup import Markup
 from kgbuild.read import READERS, suffix_of
+from kgbuild.read.archives import is_archive, unpack
 from kgbuild.read.convert import CONVERTERS, convert
-from kgbuild.read.scratch import Scratch, is_archive
+from kgbuild.read.scratch import Scratch
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ class Source:
     file: Path
     """Where its bytes are: at `path`, unless that leads into an archive or is converted."""
     scratch: Scratch
+    """Keeps `file` from being deleted."""
     is_converted: bool = False
     """Then `file` has its text, because converting takes much longer than reading."""
     annotated: Annotated | None = None
@@ -103,7 +105,7 @@ def find_sources(
     for given in paths:
         given = beside(given, ".txt") if given.suffix.lower() == ".ann" else given
         # An archive is a folder, and its files have paths such as statutes.tar.gz/jp/act.md.
-        root = scratch.unpack(given) if is_archive(given) else given
+        root = unpack(given, scratch.new_folder()) if is_archive(given) else given
         files = {root: Path(given.name)}
         if os.path.isdir(root):
             chosen, skipped = _chosen(root, bool(read_annotated), failed)

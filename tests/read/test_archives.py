@@ -1,4 +1,5 @@
 import gc
+import gzip
 import io
 import tarfile
 import zipfile
@@ -8,7 +9,7 @@ import pytest
 
 import kgbuild
 from kgbuild import KgbuildError
-from kgbuild.read import scratch
+from kgbuild.read import archives
 from kgbuild.read.sources import find_sources
 
 PARK = "車は、トンネルで駐車してはならない。"
@@ -73,9 +74,67 @@ def test_a_bad_archive_is_refused(monkeypatch):
     with pytest.raises(KgbuildError, match="lies outside it"):
         find_sources([pack({"../a.md": PARK})])
     archive = pack({"a.md": PARK})
-    monkeypatch.setattr(scratch, "MAX_BYTES", 10)
+    monkeypatch.setattr(archives, "MAX_BYTES", 10)
     with pytest.raises(KgbuildError, match=r"acts\.tar\.gz: cannot be unpacked \(over"):
         find_sources([archive])
     archive.write_bytes(archive.read_bytes()[:40])
     with pytest.raises(KgbuildError, match="cannot be unpacked"):
         find_sources([archive])
+
+
+def test_a_tar_keeps_shift_jis_names_and_reports_its_links(caplog):
+    with tarfile.open("a.tar", "w", format=tarfile.GNU_FORMAT, encoding="cp932") as tar:
+        entry, link = tarfile.TarInfo("規則.md"), tarfile.TarInfo("copy.md")
+        entry.size, link.type, link.linkname = len(PARK.encode()), tarfile.LNKTYPE, entry.name
+        tar.addfile(entry, io.BytesIO(PARK.encode()))
+        tar.addfile(link)
+    [source], _ = find_sources([Path("a.tar")])
+    assert source.path == Path("a.tar/規則.md")
+    assert "skipped its links (1), such as 'copy.md'" in caplog.text
+
+
+def test_headers_and_folders_count_against_the_limits(monkeypatch):
+    with pytest.raises(KgbuildError, match="header is damaged or too long"):
+        find_sources([pack({"a" * 200_000: PARK})])
+    with pytest.raises(KgbuildError, match="100 folders deep"):
+        find_sources([pack({"a/" * 101 + "a.md": PARK})])
+    with tarfile.open("a.tar", "w") as tar:
+        for name in "abc":
+            tar.add(".", name, recursive=False)
+    monkeypatch.setattr(archives, "MAX_FILES", 2)
+    with pytest.raises(KgbuildError, match="2 files"):
+        find_sources([Path("a.tar")])
+
+
+def test_a_zip_by_a_method_that_has_no_limit_is_refused():
+    with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("a.md", PARK)
+    with pytest.raises(KgbuildError, match="another method than Deflate"):
+        find_sources([Path("a.zip")])
+
+
+@pytest.mark.parametrize("kind", ["stored", "deflated", "gz", "xz"])
+def test_no_damaged_byte_gives_a_traceback_or_a_wrong_text(kind):
+    Path("a.md").write_bytes(PARK.encode())
+    if kind in ("gz", "xz"):
+        with tarfile.open(path := Path("a.tar"), f"w:{kind}") as tar:
+            tar.add("a.md")
+    else:
+        method = getattr(zipfile, f"ZIP_{kind.upper()}")
+        with zipfile.ZipFile(path := Path("a.zip"), "w", method) as archive:
+            archive.write("a.md")
+    whole = path.read_bytes()
+    for place, byte in enumerate(whole):
+        path.write_bytes(whole[:place] + bytes([byte ^ 0x41]) + whole[place + 1 :])
+        try:
+            assert [source.text() for source in find_sources([path])[0]] == [PARK]
+        except KgbuildError as error:
+            assert str(error).startswith(path.name)
+
+
+def test_a_tar_is_not_read_just_up_to_its_damage():
+    whole = gzip.decompress(pack({"a.md": PARK, "b.md": PARK}).read_bytes())
+    for damaged in (whole.replace(b"b.md", b"c.md"), whole[: whole.index(b"b.md") + 9]):
+        Path("a.tar").write_bytes(damaged)
+        with pytest.raises(KgbuildError, match="cannot be unpacked"):
+            find_sources([Path("a.tar")])
