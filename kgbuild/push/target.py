@@ -33,6 +33,14 @@ class Target:
         query = DEFAULT if self.graph == DEFAULT else f"graph={quote(self.graph, safe='')}"
         return f"{self.url}?{query}"
 
+    @property
+    def is_local(self) -> bool:
+        host = str(urlsplit(self.url).hostname)
+        try:
+            return ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
     def quoted(self, said: str) -> str:
         """Another program's words as one short line, without any credentials that they echo."""
         for secret in filter(None, [self.authorization.partition(" ")[2], self.secret]):
@@ -72,13 +80,6 @@ def _graph(parts: SplitResult, given: str | None, own: str) -> str:
         ) from error
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def target(url: str, graph: str | None, own: str, auth: Auth, allow_http: bool) -> Target:
     """`own` is the graph to take if neither `graph` nor the URL names one."""
     parts = _split(url)
@@ -86,9 +87,10 @@ def target(url: str, graph: str | None, own: str, auth: Auth, allow_http: bool) 
     if parts.username is not None:
         auth = unquote(parts.username), unquote(parts.password or "")
     name = _graph(parts, graph, own)
+    anonymous = Target(shown, name)
     if not auth:
-        return Target(shown, name)
-    if not (parts.scheme == "https" or _is_loopback(str(parts.hostname)) or allow_http):
+        return anonymous
+    if not (parts.scheme == "https" or anonymous.is_local or allow_http):
         raise KgbuildError(
             f"{shown}: http would send your credentials unencrypted. "
             "Use https, or --allow-http on a network that you trust."

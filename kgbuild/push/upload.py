@@ -49,6 +49,19 @@ class _Body(io.RawIOBase):
         return size
 
 
+def _client(target: Target) -> httpx.Client:
+    headers = {"Authorization": target.authorization} if target.authorization else {}
+    try:
+        # Its own transport takes no proxy, to which localhost's credentials would go unencrypted.
+        transport = httpx.HTTPTransport() if target.is_local else None
+        return httpx.Client(headers=headers, timeout=_TIMEOUT, transport=transport)
+    except (ImportError, OSError, ValueError, httpx.InvalidURL):
+        raise KgbuildError(  # The error itself may repeat a proxy's password.
+            "The environment names a proxy or certificates that cannot be used. "
+            "Check HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        ) from None
+
+
 def _check(response: httpx.Response, target: Target) -> None:
     if response.is_success:
         return
@@ -102,9 +115,8 @@ def upload(
             progress("Uploading", min(receipt.count / most, 1))
         receipts.keep(receipt)  # The server may commit even if its answer is lost.
 
-    headers = {"Authorization": target.authorization} if target.authorization else {}
     try:
-        with httpx.Client(headers=headers, timeout=_TIMEOUT) as client:
+        with _client(target) as client:
             if not replace:
                 progress("Reading the server's graph", 0)
                 _check_replaceable(client, target, receipts)

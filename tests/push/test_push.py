@@ -153,6 +153,23 @@ def test_the_command_logs_in_and_streams(graph_of, command, mock):
     assert mock.seen[0]["Transfer-Encoding"] == "chunked"
 
 
+def test_credentials_for_this_machine_go_through_no_proxy(graph_of, mock, monkeypatch):
+    graph = graph_of(PARKING)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        graph.push(mock.url, auth="hunter2")
+    assert mock.seen[0]["Authorization"] == "Bearer hunter2"
+
+
+def test_bad_settings_in_the_environment_are_named(graph_of, mock, monkeypatch, tmp_path):
+    graph = graph_of(PARKING)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with pytest.raises(KgbuildError, match="SSL_CERT_FILE"):
+        graph.push(mock.url)
+
+
 @pytest.mark.parametrize(
     ("status", "remedy"), [(401, "--user"), (307, "/moved, push"), (500, "log")]
 )
