@@ -57,8 +57,8 @@ def read_text(path: Path, may_be_empty: bool = False) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Writes `path` whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    """Writes `path` whole or not at all. Of several writers at once, the last one wins."""
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

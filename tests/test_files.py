@@ -52,3 +52,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         file.write(b"new")
         raise OSError(28, "No space left on device")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_two_writers_of_one_file_do_not_mix(tmp_path):
+    with files.replacing(tmp_path / "a") as slow:
+        with files.replacing(tmp_path / "a") as quick:
+            quick.write(b"the quick one")
+        slow.write(b"slow")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"slow"]
