@@ -42,11 +42,13 @@ def load_models(pipeline: str | Path, model: str | Path | None) -> Models:
     if not loaded.answers:
         raise KgbuildError(f"{pipeline} is an extractor. Name an answerer's pipeline.")
     stems = parts_in(Path(model or loaded.model).resolve(), ANSWERER_PARTS)
-    return _load(loaded.extractor, *stems, files_of(stems[1])[1].stat().st_mtime_ns)
+    files = [*files_of(stems[0]), *files_of(stems[1]), stems[1].with_name(WEIGHTS)]
+    version = tuple(file.stat().st_mtime_ns for file in files if file.exists())
+    return _load(loaded.extractor, stems[0], stems[1], version)
 
 
 @lru_cache(maxsize=1)
-def _load(extractor: str, retriever: Path, reader: Path, _version: int) -> Models:
+def _load(extractor: str, retriever: Path, reader: Path, _version: tuple[int, ...]) -> Models:
     try:
         weights = msgspec.json.decode(reader.with_name(WEIGHTS).read_bytes(), type=Weights)
         parts = Searcher.load(retriever), Scorer(reader)

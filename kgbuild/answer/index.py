@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from kgbuild import resources
-from kgbuild.answer.part import Part, columns_of
 from kgbuild.answer.passages import Outline, Passage
+from kgbuild.answer.shard import Shard, columns_of
 from kgbuild.answer.wording import features
 from kgbuild.errors import KgbuildError
 from kgbuild.language.keys import digest
@@ -30,51 +30,56 @@ SATURATION, LENGTH_WEIGHT = 1.0, 0.6
 """BM25's k1 and b."""
 
 
-def _parts(store: Path, retriever: Searcher, progress: Progress, manifest: Manifest) -> list[Part]:
+def _shards(
+    store: Path, retriever: Searcher, progress: Progress, manifest: Manifest
+) -> list[Shard]:
     """A file's name has a digest of its document, so that an unchanged one is not even read, and
     one of its passages, whose vectors outlast a correction or an upgrade."""
     folder, settings = store / "search", retriever.settings
     encoder = (settings.encoder, settings.revision, settings.layers)
-    files = {path.stem.partition("-")[0]: path for path in folder.glob("*.safetensors")}
+    saved = list(folder.glob("*.safetensors"))
+    by_version = {path.stem.partition("-")[0]: path for path in saved}
+    by_content = {path.stem.partition("-")[2]: path for path in saved}
     announce = cache(lambda: log.info("Indexing %s for questions. This is needed once.", store))
-    parts, used = [], set()
+    shards, used = [], set()
     for name, entry in sorted(manifest.documents.items()):
         version = digest(repr((encoder, resources.code(), name, entry.annotation)))
-        if not (path := files.get(version)) or (part := Part.read(path)) is None:
+        if not (path := by_version.get(version)) or (shard := Shard.read(path)) is None:
             passages = list(Outline(name, Objects(store).annotation(name, entry)))
             if not (keys := [passage.key for passage in passages]):
                 continue
             path = folder / f"{version}-{(content := digest(repr((encoder, keys))))}.safetensors"
-            if old := next(filter(None, map(Part.read, folder.glob(f"*-{content}.*"))), None):
-                part = Part.of(passages, old.arrays["vectors"])
+            if content in by_content and (old := Shard.read(by_content[content])):
+                shard = Shard.of(passages, old.arrays["vectors"])
             else:
                 announce()
-                part = Part.of(passages, retriever.embed(keys, partial(progress, name)))
+                shard = Shard.of(passages, retriever.embed(keys, partial(progress, name)))
             try:
-                part.write(path)
+                shard.write(path)
+                by_content[content] = path
             except KgbuildError as error:
                 log.warning("The index is not kept, and will be made again. %s", error)
-        parts.append(part)
+        shards.append(shard)
         used.add(path)
-    for path in set(folder.glob("*.safetensors")) - used:
+    for path in set(saved) - used:
         with suppress(OSError):
             path.unlink()
-    return parts
+    return shards
 
 
 class Index:
     """The passages of all documents, by number."""
 
     def __init__(self, store: Path, retriever: Searcher, progress: Progress) -> None:
-        self._parts = from_last_build(store, partial(_parts, store, retriever, progress))
-        self._starts = [0, *accumulate(map(len, self._parts))]
+        self._shards = from_last_build(store, partial(_shards, store, retriever, progress))
+        self._starts = [0, *accumulate(map(len, self._shards))]
 
         def joined(name: str, kind: type) -> Array:
-            return np.concatenate([part.arrays[name] for part in self._parts], dtype=kind)
+            return np.concatenate([shard.arrays[name] for shard in self._shards], dtype=kind)
 
         self.vectors = joined("vectors", np.float32)
-        for part in self._parts:
-            del part.arrays["vectors"]
+        for shard in self._shards:
+            del shard.arrays["vectors"]
         self._is_japanese = joined("is_japanese", bool)
         self._sizes = np.log(joined("sizes", float) / 200)
         lengths = joined("lengths", np.float32) + 1
@@ -85,7 +90,7 @@ class Index:
 
     def __getitem__(self, number: int) -> Passage:
         index = bisect_right(self._starts, number) - 1
-        return self._parts[index].passage(number - self._starts[index])
+        return self._shards[index].passage(number - self._starts[index])
 
     def clues(self, statement: str, synonyms: Sequence[str]) -> Array:
         """For each passage: whether it is in the statement's language, its BM25 score as a share
@@ -94,8 +99,8 @@ class Index:
         columns = np.array(list(columns_of(words)), np.int32)
         found = [
             (which, rows + start, counts)
-            for part, start in zip(self._parts, self._starts, strict=False)
-            for which, rows, counts in [part.matches(columns)]
+            for shard, start in zip(self._shards, self._starts, strict=False)
+            for which, rows, counts in [shard.matches(columns)]
         ]
         which, rows, counts = map(np.concatenate, zip(*found, strict=True))
         passages = np.bincount(which, minlength=len(columns))

@@ -64,6 +64,16 @@ def test_the_search_index_follows_the_documents(build, tmp_path):
     assert kgbuild.Graph(tmp_path / "kg").ask("Guests may use the sauna.").verdict == "true"
 
 
+def test_a_renamed_document_keeps_its_vectors(graph_of, build, tmp_path, caplog):
+    graph_of("Guests must not swim.").ask("Guests may swim.")
+    kgbuild.remove(tmp_path / "rules.md", tmp_path / "kg")
+    graph = build((tmp_path / "rules.md").rename(tmp_path / "pool.md"), tmp_path / "kg")
+    caplog.clear()
+    with caplog.at_level("INFO"):
+        assert graph.ask("Guests may swim.").evidence[0].document.endswith("pool.md")
+    assert "Indexing" not in caplog.text and len(list((tmp_path / "kg/search").iterdir())) == 1
+
+
 @pytest.mark.parametrize(
     ("statement", "cause"), [(" ", "no words"), ("車" * 1001, "limit of 1,000")]
 )

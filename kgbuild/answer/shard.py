@@ -32,12 +32,12 @@ def _checksum(arrays: dict[str, Array]) -> list[int]:
     ]
 
 
-class Part:
+class Shard:
     def __init__(self, arrays: dict[str, Array]) -> None:
         self.arrays = arrays
 
     @classmethod
-    def of(cls, passages: Sequence[Passage], vectors: Array) -> "Part":
+    def of(cls, passages: Sequence[Passage], vectors: Array) -> "Shard":
         rows = [columns_of(features(passage.key)) for passage in passages]
         columns = np.array([column for row in rows for column in row], np.int32)
         order = np.argsort(columns, kind="stable")
@@ -62,7 +62,7 @@ class Part:
         return cls(arrays | {"check": np.array(_checksum(arrays), np.uint32)})
 
     @classmethod
-    def read(cls, path: Path) -> "Part | None":
+    def read(cls, path: Path) -> "Shard | None":
         """Nothing, if the file is missing or damaged."""
         with suppress(OSError, SafetensorError, KeyError):
             arrays = load(path.read_bytes())
