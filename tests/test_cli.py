@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from kgbuild.resources import PACKAGE
+
 RULE = "車は、トンネルで駐車してはならない。"
 
 
@@ -20,6 +22,8 @@ def test_the_main_job_from_a_wheel(command, tmp_path):
     subprocess.run(wheel, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
         archive.extractall(tmp_path)  # `python -m` finds this copy first.
+    for file in (PACKAGE / "pages").rglob("*.*"):
+        assert file.suffix == ".pyc" or (tmp_path / file.relative_to(PACKAGE.parent)).is_file()
     assert str(tmp_path) in subprocess.check_output(
         [sys.executable, "-c", "from kgbuild.resources import *; print(QUERIES)"],
         cwd=tmp_path,
