@@ -1,7 +1,7 @@
 """What the commands do. Each function imports its stages itself, so that queries start quickly."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from kgbuild.errors import KgbuildError
 from kgbuild.files import is_there
 from kgbuild.knowledge import DEFAULT_STORE, Graph
-from kgbuild.progress import Progress, quiet
+from kgbuild.progress import Progress, Report, quiet
 
 if TYPE_CHECKING:
     from kgbuild.read.sources import Source
@@ -104,9 +104,7 @@ def build(
     return BuiltGraph(Path(store), list(read), unchanged, failed)
 
 
-def _shares(
-    sources: "Sequence[Source]", progress: Progress
-) -> "Iterator[tuple[Source, Callable[[float], None]]]":
+def _shares(sources: "Sequence[Source]", progress: Progress) -> "Iterator[tuple[Source, Report]]":
     """Each source, with a function that turns its own progress into the whole job's."""
     total, done = sum(source.size for source in sources), 0
     for source in sources:

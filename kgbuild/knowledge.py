@@ -81,7 +81,7 @@ class Graph:
         """Writes the graph in the format that the suffix names. `light` leaves provenance out,
         and `inferred` adds the subclass links that the reasoner finds."""
         export.export(
-            self.store, self.view(), Path(path), light, self._inferred if inferred else list
+            self.store, self.view(), Path(path), light, self._inferred if inferred else None
         )
 
     def push(

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgbuild import api
-from kgbuild.cli.options import STORE, Files, Model, Output, Pipeline, Store
+from kgbuild.cli.options import STORE, Files, Model, Output, Overwrite, Pipeline, Store
 from kgbuild.cli.screen import count, log, progress_bar
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
@@ -75,9 +75,7 @@ def extract(
     output: Output,
     pipeline: Pipeline = api.DEFAULT_PIPELINE,
     model: Model = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace files that differ.")
-    ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the model's terms and links as brat files, without a store."""
     with progress_bar() as progress:

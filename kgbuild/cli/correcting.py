@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kgbuild.cli.options import STORE, Format, Shown, Store
+from kgbuild.cli.options import STORE, Format, Overwrite, Shown, Store
 from kgbuild.cli.screen import count, log
 from kgbuild.query.formats import WRITERS
 from kgbuild.query.table import Table
@@ -25,9 +25,7 @@ def corrections(
         Path | None,
         typer.Option("--output", "-o", help="Write the corrected sentences to a folder, as brat."),
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace files that differ.")
-    ] = False,
+    overwrite: Overwrite = False,
     shown: Shown = Format.table,
 ) -> None:
     """List your corrections, undo one, or write the corrected sentences for `train`."""

@@ -19,6 +19,7 @@ from kgbuild.cli.options import (
     Format,
     Model,
     Output,
+    Overwrite,
     Pipeline,
     Seed,
     Shown,
@@ -169,9 +170,7 @@ def convert(
     ] = False,
     pipeline: Pipeline = api.DEFAULT_PIPELINE,
     texts: Texts = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace files that differ.")
-    ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a corpus in kgbuild's own format (.jsonl) or brat's (.ann)."""
     learning.convert(

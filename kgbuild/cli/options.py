@@ -48,6 +48,7 @@ Exhaustive = Annotated[
     bool, typer.Option("--exhaustive", help="Span-QA asks every question, not just the likely.")
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that differ.")]
 Shown = Annotated[Format, typer.Option("--format", help="How to write the result.")]
 ReportShown = Annotated[ReportFormat, typer.Option("--format", help="How to write the report.")]
 Light = Annotated[bool, typer.Option("--light", help="Leave provenance out.")]

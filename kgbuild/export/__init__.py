@@ -27,7 +27,7 @@ def triples(view: View, light: bool, links: Iterable[Link]) -> Iterator[Triple]:
 
 
 def export(
-    store: Path, view: View, path: Path, light: bool, infer: Callable[[], Iterable[Link]]
+    store: Path, view: View, path: Path, light: bool, infer: Callable[[], Iterable[Link]] | None
 ) -> None:
     """`infer` gives the subclass links to add. It is slow, so the suffix is checked first."""
     if (suffix := path.suffix.lower()) not in SUFFIXES:
@@ -35,14 +35,14 @@ def export(
     if suffix == ".html":
         from kgbuild.pages.report import report
 
-        if light or infer is not list:
+        if light or infer:
             raise KgbuildError(
                 f"{path}: a report has the text and its rules. Leave out --light and --inferred."
             )
         with replacing(path) as file:
             file.write(report(store, view).encode())
         return
-    links = infer()
+    links = infer() if infer else []
     if suffix in rdf.FORMATS:
         ordered = (
             rdf.in_order(triples(view, light, links))

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -20,6 +20,7 @@ from kgbuild.markup import Markup
 from kgbuild.model.folder import files_of, parts_in
 from kgbuild.ontology import Ontology, load_ontology
 from kgbuild.pipeline import Pipeline, load_pipeline
+from kgbuild.progress import Report
 from kgbuild.spanqa import SpanQa
 
 if TYPE_CHECKING:
@@ -84,14 +85,10 @@ class Extractor:
         """The same whenever `annotate`, or with markups `adopt`, would give the same."""
         return digest(self._setup + (repr(markups) if markups else self.name)) + digest(text)
 
-    def markup(
-        self, sentences: Sequence[Sentence], report: Callable[[float], None]
-    ) -> list[Markup]:
+    def markup(self, sentences: Sequence[Sentence], report: Report) -> list[Markup]:
         return list(self._stream(sentences, report))
 
-    def _stream(
-        self, sentences: Sequence[Sentence], report: Callable[[float], None]
-    ) -> Iterator[Markup]:
+    def _stream(self, sentences: Sequence[Sentence], report: Report) -> Iterator[Markup]:
         """Batches depend on these sentences alone, so the result does too."""
         texts = list(dict.fromkeys(sentence.text.plain for sentence in sentences))
         coming, found = self.model.stream(texts), dict[str, Markup]()
@@ -102,7 +99,7 @@ class Extractor:
                     report(len(found) / len(texts))
             yield found[text]
 
-    def annotate(self, document: Document, report: Callable[[float], None]) -> Annotation:
+    def annotate(self, document: Document, report: Report) -> Annotation:
         if not document.sentences:
             log.warning("%s has headings or markup, but no sentence.", document.name)
             return Annotation(document.text, self.name, ())
@@ -115,9 +112,7 @@ class Extractor:
             self.stage, document, found, self.ontology, lambda share: report((1 + 2 * share) / 3)
         )
 
-    def annotate_all(
-        self, documents: Sequence[Document], report: Callable[[float], None]
-    ) -> list[Annotation]:
+    def annotate_all(self, documents: Sequence[Document], report: Report) -> list[Annotation]:
         """For many short texts, which share their batches."""
         markups = self._stream([s for d in documents for s in d.sentences], report)
         labels = self._labels(self.model.types, self.model.links)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from kgbuild.annotation import Annotation
 from kgbuild.extract.extractor import Extractor
+from kgbuild.progress import Report
 from kgbuild.read import parse
 
 
 class Job(NamedTuple):
     name: str
     text: str
-    report: Callable[[float], None] = lambda share: None
+    report: Report = lambda share: None
 
 
 Annotate = Callable[[Extractor, Iterable[Job]], Iterator[tuple[str, Annotation]]]

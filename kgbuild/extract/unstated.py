@@ -1,6 +1,6 @@
 """The span-QA stage: relations between a sentence's terms, whether or not a word states them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from kgbuild.document import Document, Sentence
 from kgbuild.extract.relations import states, with_unstated
 from kgbuild.markup import Markup, Mention
 from kgbuild.ontology import Ontology
+from kgbuild.progress import Report
 from kgbuild.spanqa import SpanQa
 from kgbuild.spanqa.examples import apart
 from kgbuild.spanqa.verdicts import Weighed, weigh
@@ -54,7 +55,7 @@ def add_relations(
     document: Document,
     annotation: Annotation,
     ontology: Ontology,
-    report: Callable[[float], None],
+    report: Report,
 ) -> Annotation:
     """With what the classifier is sure of, and the extractor has not found."""
     facts = list(annotation.sentences)

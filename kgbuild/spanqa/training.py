@@ -3,7 +3,7 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import ceil
@@ -23,6 +23,7 @@ from kgbuild.model.loop import Loop
 from kgbuild.model.runtime import on_torch
 from kgbuild.model.spans import SpanNetwork
 from kgbuild.pipeline import SpanSettings
+from kgbuild.progress import Report
 from kgbuild.spanqa import lessons
 from kgbuild.spanqa.classifier import Classifier
 from kgbuild.spanqa.decision import Decision, calibrated, with_threshold
@@ -71,7 +72,7 @@ def _learn(
     network: SpanNetwork,
     sentences: Sequence[Markup],
     checkpoint: Path,
-    report: Callable[[float], None],
+    report: Report,
 ) -> None:
     settings = classifier.settings
 
@@ -119,7 +120,7 @@ def train(
     examples: Sequence[Markup],
     parent: Path | None,
     stem: Path,
-    report: Callable[[float], None],
+    report: Report,
 ) -> None:
     """Saves the last epoch. With no epochs, the model is the encoder as it came."""
     sentences, dev = (

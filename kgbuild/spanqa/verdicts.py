@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from kgbuild.language.keys import digest
 from kgbuild.language.script import language_of
 from kgbuild.markup import Link, Markup
+from kgbuild.progress import Report
 from kgbuild.scores import Task, compare_links
 from kgbuild.spanqa.classifier import LIKELY, Classifier
 from kgbuild.spanqa.decision import EITHER, Candidate, Decision
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 
 _STEP = 200
 """Sentences between two reports of progress."""
-Report = Callable[[float], None]
 
 
 class Finding(Struct, frozen=True):
