@@ -155,8 +155,10 @@ def cross_validate(
     from kgbuild.scores import score
     from kgbuild.spanqa import SpanQa, verdicts
 
+    if (loaded := load_pipeline(pipeline)).answers:
+        raise KgbuildError(f"{pipeline} is an answerer, and has no folds. Score it on --questions.")
     parts, unlabelled = _parts(pipeline, settings), _sentences(texts)
-    stage = SpanQa(pipeline) if load_pipeline(pipeline).relation_sets else None
+    stage = SpanQa(pipeline) if loaded.relation_sets else None
     read = partial(stage.examples if stage else read_corpus, texts=unlabelled)
     sentences = read(as_paths(corpus))
     if not isinstance(folds, int):

@@ -45,6 +45,8 @@ class Marked(NamedTuple):
 
 
 def parse_marked(sentence: str, relations: Relations, id: str = "1") -> Marked:
+    if re.search(r"[\ud800-\udfff]", sentence):  # How Python keeps a command line's stray bytes.
+        raise ValueError("not text in UTF-8. Set the terminal to UTF-8, or use --file.")
     marks = list(_MARK.finditer(sentence))
     names = [mark[1].lower() for mark in marks]
     for name in ("e1", "/e1", "e2", "/e2"):

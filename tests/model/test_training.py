@@ -124,3 +124,8 @@ def test_a_pipeline_without_weights_says_how_to_get_them(tmp_path):
     (tmp_path / "a.txt").write_text("車は止まる。", "utf-8")
     with pytest.raises(KgbuildError, match="kgbuild train"):
         kgbuild.build(tmp_path / "a.txt", tmp_path / "kg", pipeline="flair")
+
+
+def test_an_answerer_is_refused_before_any_fold_is_trained():
+    with pytest.raises(KgbuildError, match="has no folds"):
+        kgbuild.cross_validate(2, pipeline="answerer")

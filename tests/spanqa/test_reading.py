@@ -77,6 +77,12 @@ def test_marks_become_offsets(relations, before, first, between, second, after, 
     assert marked.label(Link(0, 1, "R")) == f"R({a},{b})"
 
 
+def test_a_sentence_from_a_terminal_in_another_encoding_is_refused(relations):
+    typed = "<e1>車</e1>と<e2>人</e2>".encode("cp932").decode(errors="surrogateescape")
+    with pytest.raises(ValueError, match="not text in UTF-8"):
+        parse_marked(typed, relations)
+
+
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
