@@ -99,6 +99,9 @@ class Taxonomy:
         reached = self._above(*below)
         return bool(barred & below) or any(reached & group - {node} for node, group in groups)
 
+    def _is_top(self, node: str, above: set[str]) -> bool:
+        return any(node in self._parents[top] for top in above & self._ontology.tops)
+
     def _accept(self, sub: str, parent: str, method: str) -> bool:
         over_sub, over_parent = self._above(sub), self._above(parent)
         if method in SAME:
@@ -111,8 +114,10 @@ class Taxonomy:
             return False
         elif parent in over_sub:  # Already implied: only the text's own word adds anything.
             return method != "model"
-        # The ontology knows its own classes better than the look of a word does.
-        elif sub in self._named and parent in self._named and method in ("head", "model"):
+        # 行為 is among 行為等, but as the name of a top class it would take every action along.
+        elif (method != "annotation" and self._is_top(sub, over_sub)) or (
+            sub in self._named and parent in self._named and method in ("head", "model")
+        ):
             return False
         if self._clashes(sub, over_parent - over_sub):
             return False

@@ -145,3 +145,12 @@ def test_words_that_only_stand_side_by_side_make_no_subclass(graph_of):
 def test_a_misleading_look_gives_no_parent(graph_of, text, term):
     parents = {parent for sub, parent in pairs(graph_of(text)) if sub == term}
     assert not parents & {"普通免許", "免許", "車両", "車", "百円"}
+
+
+def test_a_top_class_goes_under_no_term(graph_of):
+    graph = graph_of(
+        "係員は、行為等を記録しなければならない。係員は、行為を禁止しなければならない。"
+        "車両等は、停止しなければならない。車両は、徐行しなければならない。"
+    )
+    assert graph.query("ASK { :行為 owl:equivalentClass kg:Action . :行為等 a owl:Class }")
+    assert ("車両", "車両等") in pairs(graph) and ("行為", "行為等") not in pairs(graph)
