@@ -68,9 +68,10 @@ class MarkupGraph:
                 span = (
                     (action.start, action.end) if action else text.span(mention.start, mention.end)
                 )
-                numbers = [link.correction for link in links] + [mention.correction] * (not action)
+                used = (x for x in links if set(self.resolve(x.target)) & {*domain, *range_})
+                numbers = [link.correction for link in used] + [mention.correction] * (not action)
                 relation = Relation(kind, *span, domain, range_, action, confidence=confidence)
-                yield replace(relation, correction=max(numbers))
+                yield replace(relation, correction=max(numbers, default=0))
         for link in self.markup.links:
             kind = self.labelling.kind_of(link.label)
             if kind == "subclass":

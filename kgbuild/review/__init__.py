@@ -7,11 +7,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from kgbuild.annotation import Subclass
 from kgbuild.errors import KgbuildError
 from kgbuild.graph.names import Merge
 from kgbuild.knowledge import Graph
 from kgbuild.language.script import plain
 from kgbuild.review.applying import apply
+from kgbuild.review.effects import check_effect
 from kgbuild.review.judging import Judge, Verdict, now
 from kgbuild.review.reading import Reader
 from kgbuild.review.shelf import entry_of, made
@@ -36,6 +38,11 @@ __all__ = [
 _TURN = threading.Lock()
 """A server's requests wait for each other, where a second process is refused."""
 _IS_TERM = "ASK { ?term rdfs:label|skos:altLabel ?name ; a owl:Class }"
+_IS_UNDER = """ASK {
+    ?term rdfs:label ?sub .
+    LATERAL { ?term (rdfs:subClassOf|^owl:equivalentClass)+ ?above }
+    ?above rdfs:label ?super
+}"""
 
 
 class Review(Reader):
@@ -114,6 +121,7 @@ class Review(Reader):
     def _correct(
         self, verdict: Verdict, quote: Quote, find: Callable[[Judge], Item], label: str
     ) -> Made:
+        subclass = None
         with self._editing() as (writer, records):
             item = find(judge := Judge(quote, *self._labelled(writer.manifest, quote.document)))
             if item.correction and verdict == "accept":  # It is the user's already.
@@ -124,15 +132,30 @@ class Review(Reader):
                     record := judge.record(len(records) + 1, verdict, item, label, location)
                 )
                 self._apply(writer, records, record)
+                after = self._shelf.annotation(writer.manifest, quote.document)
+                if verdict in ("add", "retype"):
+                    subclass = check_effect(judge, after, len(records), item, label)
+        if subclass:
+            self._check_taxonomy(subclass, record)
         return made(record, (quote.document, quote.start))
+
+    def _check_taxonomy(self, link: Subclass, record: Record) -> None:
+        """Only the commit shows whether a link stands, since all documents have a say."""
+        sub, parent = link.sub.label, link.super.label
+        if not Graph(self.store).query(_IS_UNDER, sub=sub, super=parent):
+            self.undo(record.change.number)
+            raise KgbuildError(
+                f"{sub} cannot be a kind of {parent}: the ontology or another correction says "
+                "otherwise, so this one is undone. Retype one of the terms first."
+            )
 
     def _merge(self, verdict: Literal["merge", "separate"], name: str, other: str) -> Made:
         names, graph = (plain(name).strip(), plain(other).strip()), Graph(self.store)
-        if names[0].lower() == names[1].lower():
-            raise KgbuildError(f"{name} is given twice. Give two different names.")
+        if not all(names) or names[0].lower() == names[1].lower():
+            raise KgbuildError("A name is empty or given twice. Give two different names.")
         for unknown in (one for one in names if not graph.query(_IS_TERM, name=one)):
             raise KgbuildError(
-                f"{unknown}: no term has this name. Write it as `kgbuild query mentions` does."
+                f"{unknown[:80]}: no term has this name. Write it as `kgbuild query mentions` does."
             )
         del graph  # Its index may go with this commit.
         with self._editing() as (_, records):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,11 +13,12 @@ from kgbuild.document import Document, Sentence
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.correcting import corrected
 from kgbuild.extract.marks import in_document
+from kgbuild.files import is_there
 from kgbuild.ontology import Ontology
 from kgbuild.read import READERS, parse, suffix_of
 from kgbuild.review.items import lead_ins
 from kgbuild.store.corrections import Record, read_log, write_log
-from kgbuild.store.manifest import Manifest
+from kgbuild.store.manifest import Manifest, read_manifest
 from kgbuild.store.objects import Objects
 from kgbuild.store.writer import Writer
 from kgbuild.text import Text
@@ -81,9 +82,31 @@ def apply(
     return annotation
 
 
-def apply_corrections(writer: Writer, names: Iterable[str]) -> None:
+def _follow_renames(writer: Writer, names: Sequence[str], records: list[Record]) -> None:
+    """A new document is a file that is gone, if it has half of its corrected sentences."""
+    lost = defaultdict[str, list[int]](list)
+    for index, record in enumerate(records):
+        if record.location and not any(is_there(writer.folder / at) for at in record.locations()):
+            lost[record.location].append(index)
+    known = read_manifest(writer.folder).documents
+    for name in (name for name in names if lost and name not in known):
+        entry = writer.manifest.documents[name]
+        try:
+            document = document_of(name, writer.objects.annotation(name, entry))
+        except KgbuildError:  # It cannot be corrected, which must not stop its build.
+            continue
+        sentences = {sentence.text.plain for sentence in document.sentences}
+        for indexes in lost.values():
+            sought = {records[index].sentence for index in indexes}
+            for index in indexes if 2 * len(sought & sentences) >= len(sought) else ():
+                later = (*records[index].later_locations, entry.location)
+                records[index] = replace(records[index], later_locations=later)
+
+
+def apply_corrections(writer: Writer, names: Sequence[str]) -> None:
     """For the documents that a build has read or kept."""
     records = read_log(writer.objects, writer.manifest)
+    _follow_renames(writer, names, records)
     write_log(writer.objects, writer.manifest, records)  # Mends the merges, if they are damaged.
     for name in names:
         entry = writer.manifest.documents[name]

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from kgbuild.annotation import Annotation
-from kgbuild.errors import KgbuildError
 from kgbuild.graph.names import Merge
 from kgbuild.review.applying import outdated
 from kgbuild.review.items import Row, ranked
 from kgbuild.review.values import Kind, Made, StaleError
 from kgbuild.store.corrections import Record
-from kgbuild.store.manifest import Entry, Manifest, read_manifest
+from kgbuild.store.documents import from_last_build
+from kgbuild.store.manifest import Entry, Manifest
 from kgbuild.store.objects import Objects
 
 T = TypeVar("T")
@@ -38,13 +38,7 @@ class Shelf:
         self._last: tuple[Entry, Annotation] | None = None
 
     def reading(self, read: Callable[[Manifest], T]) -> T:
-        while True:
-            manifest = read_manifest(self.store)
-            try:
-                return read(manifest)
-            except KgbuildError:
-                if manifest == read_manifest(self.store):  # Otherwise a build has just finished.
-                    raise
+        return from_last_build(self.store, read)
 
     def annotation(self, manifest: Manifest, name: str) -> Annotation:
         entry, last = entry_of(manifest, name), self._last

@@ -23,10 +23,15 @@ class Record(Struct, frozen=True, omit_defaults=True):
     lead_ins: tuple[str, ...] = ()
     """For a rule in a list, the sentences that introduce it, which are part of its meaning."""
     is_undone: bool = False
+    later_locations: tuple[str, ...] = ()
+    """Where its file has been found since it was renamed."""
+
+    def locations(self) -> tuple[str, ...]:
+        return (self.location, *self.later_locations)
 
     def is_about(self, name: str, entry: Entry) -> bool:
         """A file that is added again may have another name, and a moved one another place."""
-        return self.document == name or self.location == entry.location
+        return self.document == name or entry.location in self.locations()
 
 
 class _Log(Struct):

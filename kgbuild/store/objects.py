@@ -42,6 +42,11 @@ class Objects:
                 file.write(text.encode())
         return name
 
+    def keep_annotation(self, annotation: Annotation) -> str:
+        name = self.keep(msgspec.json.encode(annotation).decode(), ".json")
+        _IN_USE[name] = annotation
+        return name
+
     def read(self, name: str, original: str, remedy: str) -> str:
         text = name and self.intact(name)
         if name and not text:

@@ -104,13 +104,12 @@ class Writer:
         return False
 
     def put(self, name: str, path: Path, annotation: Annotation, fingerprint: str) -> None:
-        kept = self.objects.keep(msgspec.json.encode(annotation).decode(), ".json")
+        kept = self.objects.keep_annotation(annotation)
         self.journal.add(name, self._enter(name, path, kept, fingerprint))
 
     def amend(self, name: str, annotation: Annotation) -> None:
         """Replaces a document's annotation with a corrected one."""
-        kept = self.objects.keep(msgspec.json.encode(annotation).decode(), ".json")
-        entry = self.manifest.documents[name]
+        kept, entry = self.objects.keep_annotation(annotation), self.manifest.documents[name]
         self.manifest.documents[name] = msgspec.structs.replace(entry, annotation=kept)
 
     def remove(self, path: Path) -> None:

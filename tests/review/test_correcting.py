@@ -119,3 +119,29 @@ def test_bad_and_stale_requests_change_nothing(desk, build):
     with pytest.raises(StaleError):
         desk.reject(term)
     assert not desk.corrections()
+
+
+def test_a_link_that_would_do_nothing_is_refused(desk):
+    def term(words):
+        return desk.item("term", words, near="夜間")
+
+    desk.reject(desk.item("link", "で", "駐車", near="夜間"))
+    before = desk.triples()
+    for source, target, label, message in [
+        ("駐車", "で", "range", "stands for its domain"),
+        ("で", "車", "subClassOf", "and no term"),
+        ("車", "トンネル", "subClassOf", "車 cannot be a kind of トンネル"),
+    ]:
+        with pytest.raises(KgbuildError, match=message):
+            desk.add_link(term(source), term(target), label)
+    assert desk.triples() == before
+    desk.retype(term("夜間"), "Unlisted")
+    desk.add_link(term("夜間"), term("トンネル"), "subClassOf")
+    assert ("夜間", "トンネル") in desk.rows("taxonomy", "sub super")
+
+
+def test_a_rule_on_a_rejected_term_is_refused(desk):
+    desk.reject(desk.item("term", "鳴らす"))
+    with pytest.raises(KgbuildError, match="Undo that first"):
+        desk.add_rule(*desk.span("鳴らす"), "obligation")
+    assert len(desk.corrections()) == 1

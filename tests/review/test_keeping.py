@@ -59,6 +59,20 @@ def test_edits_removal_and_another_model(desk, build, monkeypatch, caplog):
     assert_corrected(desk)
 
 
+def test_corrections_follow_a_renamed_file_but_not_a_copy(desk, build):
+    correct(desk)
+    build(shutil.copy("rules.md", "copy.md"))
+    assert desk.rows("mentions", "document", term="夜間") == [("copy.md",)]
+    kgbuild.remove("copy.md")
+    Path("rules.md").rename("renamed.md").write_text(desk.text + "\n歩く。\n", "utf-8")
+    build("renamed.md")
+    assert not desk.rows("mentions", "term", term="夜間")
+    kgbuild.remove("rules.md")
+    assert_corrected(desk)
+    desk.undo(1)
+    assert desk.rows("mentions", "document", term="夜間") == [("renamed.md",)]
+
+
 def test_a_rule_in_a_list_belongs_to_its_lead_in(desk, build):
     desk.accept(desk.item("rule", "つける"))
     desk.rewrite(desk.text.replace("をしなければならない", "をしてはならない"))
