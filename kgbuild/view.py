@@ -86,6 +86,15 @@ class View:
         quads = self.index.quads_for_pattern(None, iri(name), None)
         return sorted(((quad.subject, quad.object) for quad in quads), key=str)
 
+    def table(self, kind: str, *names: str) -> list[tuple[Node, ...]]:
+        """Each instance that has these properties, with their values. One query is quicker
+        than a lookup for each."""
+        columns = " ".join(f"?v{n}" for n in range(len(names)))
+        pattern = " ; ".join(f"{name} ?v{n}" for n, name in enumerate(names))
+        query = f"SELECT ?node {columns} {{ ?node a {kind} ; {pattern} }}"
+        rows: Any = self.index.query(query, prefixes=self.prefixes)
+        return sorted(map(tuple, rows), key=lambda row: str(row[0]))
+
     def objects(self, node: Node, name: str) -> list[Node]:
         quads = self.index.quads_for_pattern(node, iri(name), None)
         return sorted((quad.object for quad in quads), key=str)

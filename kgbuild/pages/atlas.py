@@ -65,12 +65,9 @@ class Atlas:
     @cached_property
     def places(self) -> dict[Node, Place]:
         """Every sentence's, in the order of the text."""
-        found = (
-            (node, Place(name, int(start)))
-            for name, document in self.documents.items()
-            for node in self.view.subjects("kg:document", document)
-            if (start := self.view.value(node, "kg:start"))
-        )
+        names = {node: name for name, node in self.documents.items()}
+        rows = self.view.table("kg:Sentence", "kg:document", "kg:start")
+        found = ((node, Place(names[document], int(start.value))) for node, document, start in rows)
         return dict(sorted(found, key=lambda pair: pair[1]))
 
     @cached_property
@@ -99,9 +96,9 @@ class Atlas:
         """In the order of the text."""
         view = self.view
         rules = {
-            node: Outline(node, place, view.value(node, "kg:modality"), {r: [] for r in ROLES})
-            for node in view.instances("kg:Rule")
-            if (place := self.place(node))
+            node: Outline(node, place, modality.value, {role: [] for role in ROLES})
+            for node, modality, sentence in view.table("kg:Rule", "kg:modality", "kg:sentence")
+            if (place := self.places.get(sentence))
         }
         for role in ROLES:
             for node, term in view.pairs(f"kg:{role}"):

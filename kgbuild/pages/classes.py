@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
@@ -21,6 +21,7 @@ class Name(NamedTuple):
     language: str
 
 
+@lru_cache(100_000)  # A correction makes a new graph, with nearly the same names and sentences.
 def folded(text: str) -> str:
     """As searches compare it: without case, width, emphasis or line ends."""
     return " ".join(standard(text).casefold().replace("*", "").split())
@@ -132,10 +133,10 @@ class Classes:
     @cached_property
     def _by_spelling(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
-        for node in self.view.instances("owl:Class"):
-            for spelling in dict.fromkeys(map(folded, self.spellings(node))):
-                found[spelling].append(node)
-        return dict(found)
+        for name in ("rdfs:label", "skos:altLabel"):
+            for node, label in self.view.table("owl:Class", name):
+                found[folded(label.value)].append(node)
+        return {spelling: list(dict.fromkeys(nodes)) for spelling, nodes in found.items()}
 
     def called(self, text: str) -> list[Node]:
         """The classes with this name in any spelling, terms first."""
