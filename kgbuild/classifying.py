@@ -44,9 +44,16 @@ def classify_all(
     With `exhaustive` every question is asked, and not only those that a first pass proposes.
     """
     from kgbuild.spanqa import SpanQa
+
+    return classify_with(SpanQa(pipeline, model), sentences, exhaustive, progress)
+
+
+def classify_with(
+    stage: "SpanQa", sentences: Iterable[str], exhaustive: bool, progress: Progress = quiet
+) -> "list[Classification]":
     from kgbuild.spanqa.marked import parse_marked
 
-    stage, marked = SpanQa(pipeline, model), []
+    marked = []
     for sentence in sentences:
         try:
             marked.append(parse_marked(sentence, stage.relations))

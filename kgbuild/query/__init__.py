@@ -49,7 +49,7 @@ def _syntax_error(sparql: str) -> SyntaxError | None:
 def _check(sparql: str, name: str, allow_service: bool) -> None:
     """Parsing a query runs it, so it is parsed only in forms that can send no request."""
     # With SERVICE misspelt, a clause is an error, while a name or a string stays valid.
-    if not _syntax_error(_SERVICE.sub("_", sparql)):
+    if not _syntax_error(_SERVICE.sub("q", sparql)):
         return
     if error := _syntax_error(_SERVICE_CLAUSE.sub("graph", sparql)):
         raise KgbuildError(

@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kgbuild.annotation import Annotation
 from kgbuild.answer.verdict import Answer
+from kgbuild.spanqa.verdicts import Classification
 from kgbuild.web.bench import TheBench
 
 LONGEST_TEXT = 100_000
-_RESULTS = Annotation, Answer
+_RESULTS = Annotation, Answer, Classification
 _REFERENCES, SCHEMAS = msgspec.json.schema_components(
     _RESULTS, ref_template="#/components/schemas/{name}"
 )
@@ -31,6 +32,13 @@ class Text(Body):
 
 class Statement(Body):
     statement: str = Field(min_length=1, examples=["トンネルの中で駐車してもよい。"])
+
+
+class Marked(Body):
+    sentence: str = Field(
+        max_length=LONGEST_TEXT, examples=["The <e1>fire</e1> was caused by a <e2>spark</e2>."]
+    )
+    exhaustive: bool = False
 
 
 def _returning(kind: type) -> dict[int | str, dict[str, Any]]:
@@ -54,3 +62,9 @@ async def extract(body: Text, bench: TheBench) -> Response:
 async def ask(body: Statement, bench: TheBench) -> Response:
     """Whether a statement is true by the store's rules, with the reason and the evidence."""
     return _json(await bench.ask(body.statement))
+
+
+@router.post("/classify", responses=_returning(Classification))
+async def classify(body: Marked, bench: TheBench) -> Response:
+    """The relation between the two terms marked `<e1>…</e1>` and `<e2>…</e2>`."""
+    return _json(await bench.classify(body.sentence, body.exhaustive))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
@@ -10,6 +11,7 @@ import anyio
 from fastapi import Depends, Request
 
 from kgbuild.annotation import Annotation
+from kgbuild.classifying import CLASSIFIER, classify_with
 from kgbuild.errors import KgbuildError
 from kgbuild.knowledge import Graph
 from kgbuild.pages.atlas import Atlas
@@ -20,6 +22,8 @@ from kgbuild.web.latest import Latest
 
 if TYPE_CHECKING:
     from kgbuild.answer.verdict import Answer
+    from kgbuild.spanqa import SpanQa
+    from kgbuild.spanqa.verdicts import Classification
 
 T = TypeVar("T")
 
@@ -41,9 +45,9 @@ class Bench:
     def _warm(self) -> None:
         (atlas := self.latest().atlas).warm()
         for name in list(atlas.documents)[:OPEN_BOOKS]:
-            atlas.book(name)
-            self.review.queue(document=name, limit=0)
-            self.review.choices(name)
+            if atlas.book(name).sentences:
+                self.review.queue(document=name, limit=0)
+                self.review.choices(name)
 
     @contextmanager
     def kept_warm(self) -> Iterator[None]:
@@ -77,6 +81,17 @@ class Bench:
 
     async def ask(self, statement: str) -> "Answer":
         return await self.with_models(lambda: self.latest().graph.ask(statement))
+
+    @cached_property
+    def _span_qa(self) -> "SpanQa":
+        from kgbuild.spanqa import SpanQa
+
+        return SpanQa(CLASSIFIER)
+
+    async def classify(self, sentence: str, exhaustive: bool) -> "Classification":
+        return await self.with_models(
+            lambda: classify_with(self._span_qa, [sentence], exhaustive)[0]
+        )
 
     async def extract(self, text: str, name: str) -> Annotation:
         from kgbuild.read import parse

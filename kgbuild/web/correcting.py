@@ -96,7 +96,7 @@ def correct(request: Request, bench: TheBench, body: Annotated[bytes, Depends(_b
     """Leads back to the form's own page, so that reloading it corrects nothing."""
     try:
         made = _make(msgspec.convert(dict(fields(body)), Form, strict=False), bench)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise KgbuildError(f"The form is damaged ({error}). Reload its page.") from error
     back = {**request.query_params, "item": None, "made": made.number}
     return RedirectResponse(url(request.url.path, **back), 303)

@@ -38,6 +38,7 @@ class Reply(Struct, frozen=True):
 class Cell(Struct, frozen=True, array_like=True):
     text: str
     is_name: bool = False
+    """Whether it names something that has a page."""
 
 
 class Rows(Struct, frozen=True):

@@ -24,7 +24,7 @@ async def _parameters(request: Request) -> MultiDict:
         if kind == FORM:
             found += fields(await request.body())
         elif kind in (QUERY, UPDATE):
-            text = (await request.body()).decode("utf-8-sig")
+            text = (await request.body()).decode()
             found.append(("query" if kind == QUERY else "update", text))
         else:
             raise HTTPException(415, f"Send the query as {QUERY}, or as a field of {FORM}.")
@@ -47,7 +47,7 @@ async def sparql(request: Request) -> Response:
     if len(given.getlist("query")) != 1:
         raise HTTPException(400, "Give exactly one query, as in /sparql?query=ASK{}.")
     job = Job(
-        given["query"],
+        given["query"].removeprefix("\ufeff"),
         "protocol",
         request.headers.get("accept", ""),
         default_graphs=list(filter(None, given.getlist("default-graph-uri"))),

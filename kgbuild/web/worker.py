@@ -1,16 +1,20 @@
 """A process that runs users' queries one by one. Oxigraph cannot stop a query, but the server
 can kill this."""
 
-import faulthandler
 import io
+import os
 import signal
 import sys
+import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import mimeparse
 import msgspec
+import psutil
 from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples
 
 from kgbuild import query
@@ -66,7 +70,7 @@ def _dataset(job: Job, view: View) -> dict[str, Any]:
 
 def _cell(term: Any, view: View) -> Cell:
     if isinstance(term, NamedNode):
-        return Cell(view.short(term), is_name=True)
+        return Cell(view.short(term), is_name=any(view.triples(term)))
     text = "" if term is None else getattr(term, "value", str(term))
     return Cell(text[:SHOWN_CHARACTERS] + "…" * (len(text) > SHOWN_CHARACTERS))
 
@@ -112,20 +116,26 @@ def reply(job: Job, view: View, limits: Limits) -> Reply:
     )
 
 
-def main(store: str, encoded_limits: str) -> None:
+def _end_with(server: psutil.Process) -> None:
+    """A server that is killed cannot stop the query that is running."""
+    with suppress(psutil.Error):
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)
+
+
+def main(store: str, encoded_limits: str, server: str) -> None:
+    Thread(target=_end_with, args=[psutil.Process(int(server))], daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle.
     limits = msgspec.json.decode(encoded_limits, type=Limits)
     latest = Latest(Path(store), lambda graph: (graph, graph.view()))
     sys.stdout.buffer.write(b"\n")
     sys.stdout.buffer.flush()
     for line in sys.stdin.buffer:
-        # In case the server itself is killed meanwhile.
-        faulthandler.dump_traceback_later(limits.seconds + 10, exit=True)
         try:
             answer = reply(msgspec.json.decode(line, type=Job), latest()[1], limits)
         except KgbuildError as error:
             answer = Reply.error(400, str(error))
-        faulthandler.cancel_dump_traceback_later()
         data = msgspec.msgpack.encode(answer)
         sys.stdout.buffer.writelines([len(data).to_bytes(8), data])
         sys.stdout.buffer.flush()

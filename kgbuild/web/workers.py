@@ -47,7 +47,7 @@ class Workers:
     async def _started(self) -> Process:
         worker = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "kgbuild.web.worker"),
-            *(self.store, msgspec.json.encode(self.limits).decode()),
+            *(self.store, msgspec.json.encode(self.limits).decode(), str(os.getpid())),
             stdin=PIPE,
             stdout=PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},

@@ -108,6 +108,12 @@ def test_a_query_reaches_no_server_and_no_file(site, tmp_path, path):
     assert "secret" not in site.client.get(path, params={"name": str(file)}).text
 
 
+def test_the_refused_words_are_fine_where_they_are_no_keywords(site):
+    query = """\ufeffASK { BIND("SERVICE <a> {} DELETE"@service AS ?service) # SERVICE DROP
+        FILTER(?service != <service:load> && ?service != :service) }"""
+    assert site.client.post("/sparql", data={"query": query}).json()["boolean"]
+
+
 def test_a_runaway_query_is_stopped_while_others_go_on(site, serving):
     with (
         serving(site.graph.store, Limits(seconds=2, result_bytes=100_000)) as client,

@@ -2,8 +2,11 @@ import re
 import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import psutil
 import pytest
 
 import kgbuild
@@ -92,6 +95,46 @@ def test_the_api_extracts_and_answers(site):
     assert set(re.findall(r"#/components/schemas/(\w+)", schema.text)) == set(
         schema.json()["components"]["schemas"]
     )
+
+
+def test_the_api_classifies(site):
+    def classified(sentence):
+        return site.client.post("/api/classify", json={"sentence": sentence})
+
+    found = classified("The <e1>fire</e1> was caused by a <e2>spark</e2>.").json()
+    assert found["label"] == "Cause-Effect(e2,e1)"
+    refused = classified("Nothing is marked.")
+    assert (refused.status_code, "<e1>" in refused.json()["detail"]) == (400, True)
+
+
+def test_a_result_links_only_to_pages_that_exist(site):
+    page = site.client.get("/query", params={"query": "SELECT * { VALUES ?x { :車 rdf:type } }"})
+    assert re.findall(r'href="/term[^>]*>([^<]*)', page.text) == [":車"]
+
+
+def test_a_form_nested_too_deeply_is_refused(site):
+    form = {"do": "accept", "item": '{"a":' + "[" * 100_000}
+    assert site.client.post("/correct", data=form).status_code == 400
+
+
+def test_a_killed_server_leaves_no_query_running(site):
+    line = [sys.executable, "-m", "kgbuild", "serve", "--port", "0", "--store", site.graph.store]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://127.0.0.1:\d+", process.stderr.readline())[0]
+            client = httpx.Client(base_url=url, timeout=120, trust_env=False)
+            client.get(ASK)
+            [worker] = psutil.Process(process.pid).children()
+            endless = {"query": "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i FILTER(RAND() > 2) }"}
+            idle = worker.cpu_times().user
+            with ThreadPoolExecutor() as pool:
+                pool.submit(client.get, "/sparql", params=endless)
+                while worker.cpu_times().user < idle + 0.1:
+                    time.sleep(0.05)
+                process.kill()
+        finally:
+            process.kill()
+        process.communicate(timeout=20)  # The worker holds this pipe open for as long as it lives.
 
 
 @pytest.mark.parametrize(
