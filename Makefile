@@ -21,8 +21,9 @@ demo: install
 	$(BIN)/kgbuild export -o build/demo.ttl $(DEMO)
 	$(BIN)/kgbuild ask "トンネルの中では、車両通行帯があれば駐車してもよい。" $(DEMO)
 
+# A process for each core, with one thread each, is quicker than threads that share a test.
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
