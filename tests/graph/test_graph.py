@@ -102,9 +102,9 @@ def test_the_sample_is_consistent_and_traceable(sample):
     rows = sample.query("SELECT * { ?fact kg:start ?start ; kg:end ?end ; kg:text ?quote }")
     assert len(rows) > 1000
     assert all(text[row["start"] : row["end"]] == row["quote"] for row in rows)
-    assert not sample.query(
-        "ASK { ?x kg:action|kg:value|kg:term|kg:sub ?y FILTER NOT EXISTS { ?x kg:sentence/kg:text ?t } }"
-    )
+    facts = sample.query("SELECT ?x { ?x kg:action|kg:value|kg:term|kg:sub ?y }")
+    traced = sample.query("SELECT ?x { ?x kg:sentence/kg:text ?text }")
+    assert set() < {row["x"] for row in facts} <= {row["x"] for row in traced}
 
 
 @pytest.fixture(scope="module")

@@ -125,11 +125,12 @@ def test_a_killed_server_leaves_no_query_running(site):
             client = httpx.Client(base_url=url, timeout=120, trust_env=False)
             client.get(ASK)
             [worker] = psutil.Process(process.pid).children()
-            endless = {"query": "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i FILTER(RAND() > 2) }"}
+            endless = {"query": "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"}
             idle = worker.cpu_times().user
             with ThreadPoolExecutor() as pool:
-                pool.submit(client.get, "/sparql", params=endless)
+                reply = pool.submit(client.get, "/sparql", params=endless)
                 while worker.cpu_times().user < idle + 0.1:
+                    assert not reply.done()
                     time.sleep(0.05)
                 process.kill()
         finally:
