@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Most of torch and Ray is never imported, so compiling it would only cost minutes.
-QUICK := --quiet --no-compile
 DEMO := --store build/demo
 
 .PHONY: install demo benchmark test lint
@@ -11,8 +9,8 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 # This release has a CPU build, a tenth of the CUDA one's size; pip prefers it where it sees it.
-	$(BIN)/pip install $(QUICK) torch==2.13.0 || $(BIN)/pip install $(QUICK) torch
-	$(BIN)/pip install $(QUICK) --editable '.[dev,ray]'
+	$(BIN)/pip install --quiet torch==2.13.0 || $(BIN)/pip install --quiet torch
+	$(BIN)/pip install --quiet --editable '.[dev,ray]'
 	touch $@
 
 demo: install
