@@ -118,7 +118,7 @@ def test_the_examples_run(page, chapter, shell, port, tmp_path, monkeypatch):
     if page != "README.md":
         shutil.copytree(chapter.store, "kg")
     for language, block in blocks(re.sub(r"(?<=127\.0\.0\.1:)\d+", str(port), read(page))):
-        if block.startswith("# Needs ") or (page, language) == ("classify.md", "sh"):
+        if block.startswith("# Needs "):
             continue  # That page's `sh` examples need corpora.
         if named := re.match(r"# ([\w-]+\.\w+)\b", block):
             Path(named[1]).write_text(block, "utf-8")
