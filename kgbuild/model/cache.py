@@ -73,5 +73,7 @@ def cached(name: str, key: str, make: Callable[[], Value], kind: type[Value]) ->
             with suppress(OSError):  # The lock only spares a second process the work.
                 held.enter_context(FileLock(f"{path}.lock"))
             if not (data := _read(path)):
-                _write(path, data := msgspec.msgpack.encode(make()))
+                data = msgspec.msgpack.encode(made := make())
+                if made:  # A failure may pass, so it is not kept.
+                    _write(path, data)
     return msgspec.msgpack.decode(data, type=kind)

@@ -46,3 +46,9 @@ def test_entries_long_unused_are_deleted(get, tmp_path):
     for entry in tmp_path.glob("cache/*"):
         os.utime(entry, (0, 0))
     assert [get(key) for key in "acab"] == [1, 3, 1, 4]
+
+
+def test_a_failure_is_not_kept(get):
+    results = iter([{}, {"stage": b"graph"}, {}])
+    found = [cached("test", "a", lambda: next(results), dict[str, bytes]) for _ in range(3)]
+    assert found == [{}, {"stage": b"graph"}, {"stage": b"graph"}]
