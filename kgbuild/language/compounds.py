@@ -9,7 +9,8 @@ from kgbuild.language import en, ja
 from kgbuild.language.words import split_words
 
 _MISLEADING = ja.words("misleading_prefixes")
-_PREPOSITIONS = (*en.table("openers"), *en.words("particles"), "be", "make", "give", "take", "keep")
+_IN_CLAUSES = {*en.table("openers"), *en.words("particles"), *en.words("clause_words")}
+_PREDICATIVES = en.words("predicatives")
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞", "形状詞")
 _RELATIVE = ja.words("relative_places")
 _KINDS = ja.table("kinds")
@@ -39,7 +40,7 @@ def heads(label: str, language: str) -> Iterator[str]:
 
 def _english_heads(label: str) -> Iterator[str]:
     words = label.split()
-    if not any(word in _PREPOSITIONS for word in words):
+    if _IN_CLAUSES.isdisjoint(words) and label.rpartition(" ")[2] not in _PREDICATIVES:
         for index, before in enumerate(words[:-1], 1):
             if before not in en.words("misleading_prefixes"):
                 yield " ".join(words[index:])

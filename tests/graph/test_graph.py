@@ -63,6 +63,16 @@ def test_compound_heads(graph_of):
     assert ("準耐火構造", "耐火構造") not in found
 
 
+def test_a_verb_or_an_adjective_is_no_head(graph_of):
+    graph = graph_of(
+        "Pull the cord if a fuel wagon rolls away.\n\nDo not roll the wagon.\n\n"
+        "Wait if the green figure shows.\n\nShow your ticket.\n\nKeep your speed low and stay low."
+    )
+    found = {pair for pair in pairs(graph) if pair[0].endswith(f" {pair[1]}")}
+    assert ("fuel wagon", "wagon") in found
+    assert not {head for _, head in found} & {"roll", "show", "low"}
+
+
 def test_examples_are_not_owners(graph_of):
     found = pairs(
         graph_of("ハンマーやドリルなどの工具を片付ける。バスやタクシーなどの運転者が集まる。")

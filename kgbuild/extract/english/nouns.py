@@ -27,6 +27,7 @@ _BEFORE_VERBS = (
 )
 _SOMEONE, _ING_NOUNS = en.words("someone"), en.words("ing_nouns")
 _FREQUENCIES = en.words("frequencies")
+_ONE = ("a", "an", "another", "each", "every")
 _KINDS = ("kind", "type", "sort")
 _NUMBERS = (*en.words("units", "numbers"), *en.words("tens", "numbers"))
 _UNITS, _QUOTES = en.table("units"), ('"', "“", "‘", "'", "’", "”")
@@ -61,6 +62,8 @@ def _continues(tokens: Tokens, start: int, index: int) -> bool:
         is_finite(tokens, index) and not has_next and not tokens.is_plural(index)
     ):
         return False
+    if tokens[start - 1] in _ONE and tokens.is_plural(index) and verb_form(word):
+        return has_next and tokens[index + 1] not in PARTICLES  # "a road user pulls out"
     is_described = "ADJ" in lemmas(tokens[index - 1])
     if tokens.is_gerund(index):  # "level crossing", but "vehicle towing a trailer"
         return word in _ING_NOUNS and tokens[index + 1] not in DETERMINERS
