@@ -48,6 +48,10 @@ RULES = {
         "recommendation :hold back",
     ],
     # Modals
+    "You must only dive when the flag is up.": [
+        "permission you:dive [conditions=when the flag is up]"
+    ],
+    "The lift MUST ONLY be used by staff.": ["permission staff:use [objects=lift]"],
     "It is an offence not to return the form.": ["obligation :return"],
     "It is safer not to swim alone.": ["discouragement :swim"],
     "It is recommended that guests book early.": ["recommendation guest:book"],

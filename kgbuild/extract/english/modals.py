@@ -82,6 +82,8 @@ def modal_at(tokens: Tokens, index: int) -> Anchor | None:
     if not cue or (index, cue) == (0, "should") or (cue == "may" and tokens[end][:1].isdigit()):
         return None
     anchor = Anchor(index, index, end, cast(Modality, table[cue]), cue)
+    if cue in ("must", "shall", "should") and tokens[end] == "only":
+        return replace(anchor, modality="permission")  # It limits the act, and asks for none.
     if table is _FOR_MODALS:  # "It is illegal for a driver to…"
         to = next((i for i in range(end, min(end + 20, len(tokens))) if tokens[i] == "to"), None)
         return replace(anchor, subject=end, start=to, end=to + 1) if to else None
