@@ -2,7 +2,7 @@
 
 import operator
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 _SCALES = {
     "m": {"mm": "0.001", "cm": "0.01", "km": "1000", "[ft_i]": "0.3048", "[in_i]": "0.0254"}
@@ -15,9 +15,13 @@ _SCALES = {
     "W": {"kW": "1000"},
 }
 _BASES = {unit: (base, Fraction(n)) for base, units in _SCALES.items() for unit, n in units.items()}
+_NAMES = {"a": "years", "mo": "months", "d": "days", "mi/h": "mph", "Cel": "°C"}
+_SIGNS = {"=": "", "<": "< ", "<=": "≤ ", ">=": "≥ ", ">": "> "}
 _TESTS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge, ">": operator.gt}
 
-Fit = Literal["the same as", "within", "outside", "more than", "less than", "narrower than"]
+CLOCK = "{clock}"
+"""The unit of a time of day, in minutes from midnight."""
+_DAY = 24 * 60
 
 
 class Amount(NamedTuple):
@@ -34,39 +38,47 @@ class Amount(NamedTuple):
         return Fraction(str(self.value)) * _BASES.get(self.unit, (self.unit, 1))[1]
 
     def __str__(self) -> str:
-        sign = {"=": "", "<=": "≤ ", ">=": "≥ "}.get(self.comparator, f"{self.comparator} ")
+        if self.unit == CLOCK:
+            return "{}:{:02}".format(*divmod(int(self.value), 60))
         unit = self.unit.replace("_i]", "]").translate(str.maketrans("", "", "[]{}"))
-        return f"{sign}{self.value:.10g} {unit}"
+        return f"{self.value:.10g} {_NAMES.get(unit, unit)}".strip()
+
+    def gap(self, other: "Amount") -> Fraction:
+        """By how much this is the greater. 1:00 is later than 23:00."""
+        if "" in (self.unit, other.unit):
+            return Fraction(str(self.value)) - Fraction(str(other.value))
+        gap = self.exact - other.exact
+        is_overnight = self.unit == CLOCK and abs(gap) > _DAY * 3 / 4
+        return (gap + _DAY // 2) % _DAY - _DAY // 2 if is_overnight else gap
+
+    def order(self, other: "Amount") -> str:
+        if not (gap := self.gap(other)):
+            return "the same as"
+        words = ("earlier", "later") if self.unit == CLOCK else ("less", "more")
+        return f"{words[gap > 0]} than"
+
+    def versus(self, limit: "Amount") -> str:
+        """In words. Where the numbers alone do not show how the two stand, with their bounds."""
+        if limit.comparator == "=" or (self.comparator == "=" and self.gap(limit)):
+            return f"{_SIGNS[self.comparator]}{self} is {self.order(limit)} the rule's {limit}"
+        stated, bound = (f"{_SIGNS[amount.comparator]}{amount}" for amount in (self, limit))
+        return f"{stated} is {self.fit(limit)} the rule's {bound}"
 
     def straddles(self, limit: "Amount") -> bool:
         """Whether this is a bound with values on both sides of the limit."""
         if "=" in (self.comparator, limit.comparator) or self.fit(limit) != "outside":
             return False
-        return self.comparator[0] == limit.comparator[0] or _TESTS[limit.comparator](
-            self.exact, limit.exact
-        )
+        is_inside = _TESTS[limit.comparator](self.gap(limit), 0)
+        return is_inside or self.comparator[0] == limit.comparator[0]
 
-    def fit(self, limit: "Amount") -> Fit:
-        """A bound that reaches past the limit is outside it."""
-        if self.exact == limit.exact and limit.comparator in ("=", self.comparator):
-            return "the same as"
-        if limit.comparator == "=":
-            return "more than" if self.exact > limit.exact else "less than"
-        is_inside = _TESTS[limit.comparator](self.exact, limit.exact)
+    def fit(self, limit: "Amount") -> str:
+        """Its `order`, unless the limit is another bound: then "within", "outside" or "narrower
+        than". A bound that reaches past the limit is outside it."""
+        gap = self.gap(limit)
+        if limit.comparator == "=" or (not gap and limit.comparator == self.comparator):
+            return self.order(limit)
+        if not _TESTS[limit.comparator](gap, 0):
+            return "outside"
         if self.comparator == "=":
-            return "within" if is_inside else "outside"
-        return (
-            "narrower than"
-            if is_inside and self.comparator[0] == limit.comparator[0]
-            else "outside"
-        )
-
-
-def comparisons(stated: list[Amount], limits: list[Amount]) -> list[str]:
-    """In words, since an encoder is poor at arithmetic. Each amount meets its nearest limits."""
-    found = []
-    for amount in dict.fromkeys(stated):
-        alike = [limit for limit in dict.fromkeys(limits) if limit.base == amount.base]
-        alike.sort(key=lambda limit: abs(limit.exact - amount.exact))
-        found += [f"{amount} is {amount.fit(limit)} {limit}" for limit in alike[:2]]
-    return found[:3]
+            return "within"
+        return "narrower than" if self.comparator[0] == limit.comparator[0] else "outside"

@@ -10,7 +10,7 @@ import msgspec
 from safetensors import SafetensorError
 
 from kgbuild.answer.claims import Claim, claims_of, writable
-from kgbuild.answer.library import Library, require_text
+from kgbuild.answer.library import MOST_READ, Library, require_text, to_read
 from kgbuild.answer.verdict import Answer, Case, Reading, Weights, answer
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -21,9 +21,6 @@ from kgbuild.pipeline import ANSWERER_PARTS, load_pipeline
 from kgbuild.progress import Progress
 
 WEIGHTS = "verdict.json"
-MOST_READ = 4
-ENOUGH = 3.5
-"""Reading stops at a passage this much less likely, in log odds, than the first."""
 ON_POINT = 2
 """The log odds of relevance from which a passage's limit is taken to be the claim's."""
 STEP = 16
@@ -65,16 +62,22 @@ def examine(claim: Claim, library: Library, reader: Scorer, most: int = MOST_REA
     hits = library.search(claim, library.retriever.embed([claim.text])[0])
     near = {(f.start, f.quote): p for p, _ in reversed(hits) for f in p.sentences}
     finding = library.lookup.judge(claim, {place: p.text for place, p in near.items()})
-    best = [passage for passage, _ in hits[:MOST_READ]]
-    read = [(p.explained(best, claim.text), r) for p, r in hits[:most] if r > hits[0][1] - ENOUGH]
+    read = to_read(claim, hits, most)
     scores = reader.read([claim.pair(passage) for passage, _ in read])
-    closest = max(zip(scores, read, strict=True), key=lambda pair: pair[0].relevance)
-    if not finding and closest[0].relevance > ON_POINT:
-        finding = library.lookup.by_amount(claim, closest[1][0])
-        near |= {finding.place: closest[1][0]} if finding and finding.place else {}
+    readings = [Reading(*hit, score) for hit, score in zip(read, scores, strict=True)]
+    limiting = [
+        reading.passage
+        for reading in readings
+        if reading.scores.relevance > ON_POINT
+        and any(comparison.is_sure for comparison in claim.compared(reading.passage))
+    ]
+    # Where several passages set a limit, which one binds is for the reader to say.
+    if not finding and len(limiting) == 1:
+        finding = library.lookup.by_amount(claim, limiting[0])
+        near |= {finding.place: limiting[0]} if finding and finding.place else {}
     return Case(
         claim,
-        [Reading(*hit, score) for hit, score in zip(read, scores, strict=True)],
+        readings,
         finding,
         near[finding.place] if finding and finding.place else None,
         [examine(clause, library, reader, 2) for clause in claim.clauses],

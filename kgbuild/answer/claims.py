@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kgbuild.annotation import Annotation, Quantity, Rule, Subclass
-from kgbuild.answer.amounts import Amount, comparisons
+from msgspec.structs import replace
+
+from kgbuild.annotation import Annotation, Rule, Subclass
+from kgbuild.answer.amounts import CLOCK, Amount
+from kgbuild.answer.figures import Comparison, Figure, annotated, figures_in, limits_for, nearest
 from kgbuild.answer.passages import Passage, terms_of
+from kgbuild.answer.wording import features
 from kgbuild.document import Document, Sentence
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -17,6 +21,8 @@ from kgbuild.markup import Side
 from kgbuild.text import Text
 
 LONGEST = 1000
+MOST_COMPARED = 8
+"""Of a statement's figures. Their notes lengthen what the reader is given."""
 _TURN = re.compile(
     r"(?<=[いるすんだ]が、)|(?<=けれど、)|(?<=。)(?=[^)」])"
     r"|(?<=[,;] )(?=but )|(?<=\. )(?=But|However)"
@@ -32,20 +38,34 @@ class Claim:
     labels: frozenset[str]
     rules: tuple[Rule, ...]
     subclasses: tuple[Subclass, ...]
-    amounts: list[Amount]
+    figures: list[Figure]
     clauses: tuple["Claim", ...] = ()
 
-    def compared(self, passage: Passage) -> list[str]:
-        return comparisons(self.amounts, [amount_of(quantity) for quantity in passage.quantities])
+    @property
+    def amounts(self) -> list[Amount]:
+        """Those that a rule's quantities can be held to."""
+        return [f.amount for f in self.figures if f.amount.unit not in ("", CLOCK)]
+
+    def compared(self, passage: Passage) -> list[Comparison]:
+        """Each figure meets the limits of the sentences, or rows, that are most like the claim."""
+        if not self.figures:
+            return []
+        words, found = set(features(self.text)), list[Comparison]()
+        likeness: dict[Figure, int] = {}
+        for sentence in passage.sentences:
+            shared = len(words.intersection(features(sentence.text)))
+            for limit in figures_in(sentence.quote, sentence.quantities, sentence.start):
+                likeness[limit] = max(shared, likeness.get(limit, 0))  # Rows may have the same.
+        for stated in self.figures[:MOST_COMPARED]:
+            limits = limits_for(stated.amount, list(likeness))
+            most = max(map(likeness.__getitem__, limits), default=0)
+            found += nearest(stated, [limit for limit in limits if likeness[limit] == most])
+        return found
 
     def pair(self, passage: Passage) -> tuple[Side, Side]:
         """What the reader is given."""
-        text = self.text + "".join(f" ({note})" for note in self.compared(passage))
+        text = annotated(self.text, self.compared(passage))
         return Side(passage.text, passage.terms), Side(text, self.terms)
-
-
-def amount_of(quantity: Quantity) -> Amount:
-    return Amount(quantity.value, quantity.unit, quantity.comparator)
 
 
 def writable(text: str) -> str:
@@ -65,16 +85,22 @@ def checked(statement: str) -> str:
 
 def _claim(annotation: Annotation, start: int, end: int, clauses: tuple[Claim, ...] = ()) -> Claim:
     sentences, span = list(annotation.sentences), range(start, end)
-    own, topic = annotation.text[start:end].strip(), _TOPIC.match(annotation.text, 0, start)
+    own, topic = annotation.text[start:end].rstrip(), _TOPIC.match(annotation.text, 0, start)
     shared = topic[0] if topic and not _TOPIC.match(own) else ""
     terms = (tag.term for facts in sentences for tag in facts.tags)
+    quantities = [quantity for facts in sentences for quantity in facts.quantities]
+    text = shared + own.lstrip()
+    shift = start + len(own) - len(text)
+    kept = [q for q in quantities if q.end <= len(shared)] + [
+        replace(q, start=q.start - shift, end=q.end - shift) for q in quantities if q.start in span
+    ]
     return Claim(
-        shared + own,
+        text,
         terms_of(annotation, sentences),
         frozenset(term.label for term in terms if term.start in span or term.start < len(shared)),
         tuple(rule for facts in sentences for rule in facts.rules if rule.action.start in span),
         tuple(link for facts in sentences for link in facts.subclasses if link.sub.start in span),
-        [amount_of(q) for facts in sentences for q in facts.quantities if q.start in span],
+        figures_in(text, kept, 0),
         clauses,
     )
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from kgbuild.answer.claims import checked
-from kgbuild.answer.passages import Outline
+from kgbuild.answer.passages import Outline, Passage
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 from kgbuild.language.keys import digest
@@ -29,6 +29,19 @@ class Lesson(NamedTuple):
     outline: Outline
     positions: list[int]
     """The deciding sentences, the most decisive first."""
+
+    @property
+    def passage(self) -> Passage:
+        """Of a long sentence, the piece that is most like the true statement."""
+        first, *others = self.positions
+        pieces = self.outline.passages(first, tuple(others))
+        return max(pieces, key=lambda piece: len(set(piece.key) & set(self.true)))
+
+    def is_in(self, passage: Passage) -> bool:
+        """Whether a passage has all of the deciding sentences, unabridged."""
+        texts = {sentence.position: sentence.text for sentence in passage.sentences}
+        is_here = passage.document == self.outline.document
+        return is_here and all(texts.get(n) == self.outline.texts[n] for n in self.positions)
 
 
 def _lesson(line: _Line, documents: dict[str, tuple[int, Outline]]) -> Lesson:

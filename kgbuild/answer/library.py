@@ -19,6 +19,11 @@ from kgbuild.model.search import Candidates, Searcher
 from kgbuild.progress import Progress
 
 NEAR = 12
+MOST_READ = 4
+ENOUGH = 3.5
+"""Reading stops at a passage this much less likely, in log odds, than the first."""
+Hit = tuple[Passage, float]
+"""With its log probability."""
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
 
 
@@ -59,10 +64,10 @@ class Library:
         clues = self.index.clues(claim.text, self.synonyms(claim.text))
         return Candidates(vector, self.index.vectors, clues)
 
-    def search(self, claim: Claim, vector: Array) -> list[tuple[Passage, float]]:
-        """The likeliest passages, with their log probabilities. None repeats an earlier one."""
+    def search(self, claim: Claim, vector: Array) -> list[Hit]:
+        """The likeliest passages. None repeats an earlier one."""
         scores = self.retriever.rank(self.candidates(claim, vector))
-        found: list[tuple[Passage, float]] = []
+        found: list[Hit] = []
         best = np.argpartition(-scores, min(3 * NEAR, len(scores) - 1))[: 3 * NEAR]
         for number in best[np.lexsort((best, -scores[best]))]:
             passage = self.index[number]
@@ -72,6 +77,20 @@ class Library:
             else:
                 found[earlier] = found[earlier][0], np.logaddexp(found[earlier][1], scores[number])
         return sorted(found, key=lambda hit: -hit[1])[:NEAR]
+
+
+def to_read(claim: Claim, hits: list[Hit], most: int = MOST_READ) -> list[Hit]:
+    """The best hits, with neighbours as one passage and with the definitions that they need."""
+    read: list[Hit] = []
+    for passage, rank in (hit for hit in hits[: 2 * most] if hit[1] > hits[0][1] - ENOUGH):
+        for number, (earlier, its_rank) in enumerate(read):
+            if both := earlier.joined(passage):
+                read[number] = both, np.logaddexp(rank, its_rank)
+                break
+        else:
+            read.append((passage, rank))
+    found = [passage for passage, _ in hits]
+    return [(passage.explained(found, claim.text), rank) for passage, rank in read[:most]]
 
 
 def _repeats(passage: Passage, earlier: Passage) -> bool:

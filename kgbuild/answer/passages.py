@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +20,14 @@ LONGEST = 700
 CONTEXT = 360
 ENDS = 100
 _BREAK = re.compile(r"(?<=[、。,;:])")
-_NUMBERING = re.compile(r"^(第\S+|[0-9.]+) ")
+APART = 3
+"""Passages of one section are read together if they are no more sentences apart than this."""
+_NUMBERING = re.compile(
+    r"^(第[^ (]+?[編章節款条](の[^ (]{1,3})?|[0-9.一二三四五六七八九十]+(?! [a-z])"
+    r"|(Rule|Part|Chapter|Section|Article|Annex|Schedule) [0-9IVX]+[.:]?)(?![^ (])"
+    r"| \((?:[Rr]ules? )?[0-9]+(?: (?:to|and) [0-9]+)?\)$"
+)
+_ANNOUNCING = re.compile("次[のに]|following|:$")
 _PROVISOS = (*ja.words("proviso_openers"), *en.words("proviso_openers"))
 _BACKWARD = (*_PROVISOS, *ja.words("pointers_back"), *en.words("pointers_back"))
 
@@ -32,6 +39,8 @@ class Excerpt(Struct, frozen=True, array_like=True):
     start: int
     end: int
     quote: str
+    text: str
+    """As the reader is given it."""
     terms: frozenset[str]
     rules: tuple[Rule, ...]
     quantities: tuple[Quantity, ...]
@@ -42,36 +51,47 @@ class Passage(Struct, frozen=True, array_like=True):
     """It holds all that it needs, so that a question reads no document."""
 
     document: str
+    section: tuple[str, ...]
     sentences: tuple[Excerpt, ...]
-    """The one that it is for, then the others in order."""
+    """The one that it is for comes first."""
     key: str
     """What it is found by."""
-    text: str
+
+    @property
+    def text(self) -> str:
+        ordered = sorted(self.sentences, key=lambda sentence: sentence.position)
+        return _heading(self.section) + " ".join(sentence.text for sentence in ordered)
 
     @property
     def positions(self) -> tuple[int, ...]:
         return tuple(sentence.position for sentence in self.sentences)
 
+    def _with(self, sentences: Iterable[Excerpt]) -> "Passage":
+        new = (sentence for sentence in sentences if sentence.position not in self.positions)
+        return replace(self, sentences=(*self.sentences, *new))
+
+    def joined(self, other: "Passage") -> "Passage | None":
+        """Both as one, if they stand together and there is room."""
+        if (other.document, other.section) != (self.document, self.section):
+            return None
+        both, apart = self._with(other.sentences), other.positions[0] - self.positions[0]
+        return both if 0 < abs(apart) <= APART and size(both.text) <= LONGEST else None
+
     def explained(self, others: "Iterable[Passage]", statement: str) -> "Passage":
-        """With the definition, if one of `others` is that, which joins it to a statement's term."""
+        """With a definition from `others` that says whether a term of its own covers the
+        statement's: one that names that term, or that lists all its members."""
         text, statement = self.text.lower(), statement.lower()
-        for other in others:
-            position, links = other.positions[0], other.sentences[0].subclasses
-            is_new = other.document == self.document and position not in self.positions
-            kinds = {link.super.label for link in links if link.basis == "definition"}
+        for sentence in (s for p in others if p.document == self.document for s in p.sentences):
+            links = [link for link in sentence.subclasses if link.basis == "definition"]
+            kinds = {k.super.label for k in links if links[1:] or k.sub.label in statement}
+            is_new = sentence.position not in self.positions
             if is_new and any(kind in text and kind not in statement for kind in kinds):
-                definition = _abridged(other.key.partition("] ")[2] or other.key).strip()
-                sentences = (*self.sentences, other.sentences[0])
-                return replace(self, sentences=sentences, text=f"{definition} {self.text}")
+                return self._with([replace(sentence, text=_abridged(sentence.text))])
         return self
 
     @property
     def terms(self) -> frozenset[str]:
         return frozenset(term for sentence in self.sentences for term in sentence.terms)
-
-    @property
-    def quantities(self) -> list[Quantity]:
-        return [quantity for facts in self.sentences for quantity in facts.quantities]
 
 
 def terms_of(annotation: Annotation, sentences: list[Facts]) -> frozenset[str]:
@@ -83,7 +103,18 @@ def terms_of(annotation: Annotation, sentences: list[Facts]) -> frozenset[str]:
 def _excerpt(annotation: Annotation, position: int) -> Excerpt:
     f = annotation.sentences[position]
     quote, terms = annotation.text[f.start : f.end], terms_of(annotation, [f])
-    return Excerpt(position, f.start, f.end, quote, terms, f.rules, f.quantities, f.subclasses)
+    text = _abridged(f.wording or quote)
+    return Excerpt(
+        position, f.start, f.end, quote, text, terms, f.rules, f.quantities, f.subclasses
+    )
+
+
+@lru_cache(1024)
+def _heading(section: tuple[str, ...]) -> str:
+    """The last two headings that are more than a number: the outer often says who is bound."""
+    names = [_NUMBERING.sub("", heading).strip() for heading in section]
+    names = [re.sub(r"^\(([^()]+)\)$", r"\1", name) for name in names if name]
+    return f"[{_abridged(' > '.join(names[-2:]))}] " if names else ""
 
 
 def size(text: str) -> int:
@@ -143,9 +174,8 @@ class Outline:
 
     def _adds(self, lead: int, item: int) -> bool:
         """An item may repeat its lead-in, and what opens a chapter may be a mere preface."""
-        text, facts = self.texts[lead], self.facts[lead]
-        is_preface = facts.section != self.facts[item].section and not facts.rules
-        return text[-14:] not in self.texts[item] and (text.endswith(":") or not is_preface)
+        text, is_near = self.texts[lead], self.facts[lead].section == self.facts[item].section
+        return text[-14:] not in self.texts[item] and (is_near or bool(_ANNOUNCING.search(text)))
 
     def _needed(self, position: int) -> set[int]:
         needed = {position, *self._leads(position)}
@@ -175,18 +205,12 @@ class Outline:
         return needed
 
     def passages(self, position: int, also: tuple[int, ...] = ()) -> Iterator[Passage]:
-        positions = sorted(self._filled(position, {*self._needed(position), *also}))
+        others = sorted(self._filled(position, {*self._needed(position), *also}) - {position})
         section = self.facts[position].section
-        heading = f"[{_abridged(_NUMBERING.sub('', section[-1]))}] " if section else ""
         leads = " ".join(_abridged(self.texts[lead]) for lead in self._leads(position))
         for piece in _pieces(self.texts[position]):
-            text = " ".join(piece if n == position else _abridged(self.texts[n]) for n in positions)
-            yield Passage(
-                self.document,
-                tuple(map(self._excerpt, dict.fromkeys([position, *positions]))),
-                f"{heading}{leads} {piece}",
-                heading + text,
-            )
+            sentences = replace(self._excerpt(position), text=piece), *map(self._excerpt, others)
+            yield Passage(self.document, section, sentences, f"{_heading(section)}{leads} {piece}")
 
     def __iter__(self) -> Iterator[Passage]:
         return (

@@ -73,7 +73,7 @@ class Stored(NamedTuple):
             fit = alike[0].fit(limit) if len(alike) == 1 else None
             if fit not in ("the same as", "within", "outside") or alike[0].straddles(limit):
                 return None
-            fits.append(_Fit(fit, f"{alike[0]} is {fit} the limit of {limit}", row))
+            fits.append(_Fit(fit, alike[0].versus(limit), row))
         return fits
 
     def _inside(self, *roles: str) -> list[list[Row]]:

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -38,7 +39,9 @@ class Shard:
 
     @classmethod
     def of(cls, passages: Sequence[Passage], vectors: Array) -> "Shard":
-        rows = [columns_of(features(passage.key)) for passage in passages]
+        # Headings count for each passage under them, so a book's name does not find its preface.
+        above = cache(lambda section: features(" ".join(section)))
+        rows = [columns_of({*above(p.section)}) | columns_of(features(p.key)) for p in passages]
         columns = np.array([column for row in rows for column in row], np.int32)
         order = np.argsort(columns, kind="stable")
         words, starts = np.unique(columns[order], return_index=True)

@@ -14,8 +14,8 @@ from scipy.optimize import minimize
 from kgbuild.answer.answerer import WEIGHTS, examine
 from kgbuild.answer.claims import Claim, claims_of
 from kgbuild.answer.lessons import Lesson, read_lessons
-from kgbuild.answer.library import Library, require_text
-from kgbuild.answer.passages import Outline, Passage
+from kgbuild.answer.library import Hit, Library, require_text, to_read
+from kgbuild.answer.passages import Outline
 from kgbuild.answer.verdict import Case, Weights
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -37,8 +37,14 @@ RIVALS = 120
 """The retriever learns against this many of the likeliest passages, and as many others."""
 SLICES = 10
 """Checkpoints in each of the reader's epochs."""
-UNDECIDED = 0.5
+UNDECIDED = 0.4
 """Passages that do not decide, for each pair of statements."""
+RIVAL = 0.3
+"""Passages that would be read beside the deciding one, and may say the same or half of it."""
+FOREIGN = 0.5
+"""Statements that are also asked in a store on another subject, if there is one."""
+ALIKE = 0.55
+"""The cosine with any of its passages from which a store may be on the statement's subject."""
 
 
 class School:
@@ -85,27 +91,45 @@ class School:
                 )
         self._fit(retriever, retriever.settings.epochs, lambda _: items, progress)
 
-    def _undecided(self, lesson: Lesson, claim: Claim, chance: random.Random) -> Passage | None:
+    def _undecided(
+        self, lesson: Lesson, claim: Claim, answer: bool, hits: list[Hit], chance: random.Random
+    ) -> list[Example]:
         """A near miss. The very nearest often restate the rule, and so do other documents."""
-        library = self.libraries[lesson.store]
-        hits = [hit for hit, _ in library.search(claim, self.vectors[claim.text])[2:]]
-        hits = [hit for hit in hits if hit.document == lesson.outline.document]
-        if chance.random() < 0.15:
+        near = [passage for passage, _ in hits[2:] if passage.document == lesson.outline.document]
+        if is_far := chance.random() < 0.15:
             index = chance.choice(self.libraries).index
-            hits = [index[chance.randrange(len(index))]]
-        hits = [hit for hit in hits if not set(hit.positions) & set(lesson.positions)]
-        return chance.choice(hits) if hits else None
+            near = [index[chance.randrange(len(index))]]
+        near = [passage for passage in near if not set(passage.positions) & set(lesson.positions)]
+        known = None if is_far else answer
+        return [Example(*claim.pair(chance.choice(near)), False, known)] if near else []
+
+    def _foreign(self, lesson: Lesson, text: str, chance: random.Random) -> list[Example]:
+        """Even there something is retrieved, often with the same wording of a duty."""
+        claim, vector = self.claims[text], self.vectors[text]
+        others = [own for store, own in enumerate(self.libraries) if store != lesson.store]
+        stores = [own for own in others if (own.index.vectors @ vector).max() < ALIKE]
+        read = to_read(claim, chance.choice(stores).search(claim, vector)) if stores else []
+        return [Example(*claim.pair(chance.choice(read)[0]), False, None)] if read else []
 
     def _examples(self, lesson: Lesson, chance: random.Random) -> list[list[Example]]:
-        true, false = self.claims[lesson.true], self.claims[lesson.false]
-        first, *others = lesson.positions
-        pieces = lesson.outline.passages(first, tuple(others))
-        passage = max(pieces, key=lambda piece: len(set(piece.key) & set(true.text)))
-        groups = [[Example(*true.pair(passage), True), Example(*false.pair(passage), False)]]
-        claim = chance.choice((true, false))
-        if chance.random() < UNDECIDED and (other := self._undecided(lesson, claim, chance)):
-            groups.append([Example(*claim.pair(other), None)])
-        return groups
+        """The reader learns on what `ask` would give it, where that has the deciding sentences."""
+        groups: list[list[Example]] = [[]]
+        for text, answer in ((lesson.true, True), (lesson.false, False)):
+            claim = self.claims[text]
+            hits = self.libraries[lesson.store].search(claim, self.vectors[text])
+            read = [passage for passage, _ in to_read(claim, hits)]
+            whole = [passage for passage in read if lesson.is_in(passage)]
+            groups[0].append(
+                Example(*claim.pair(whole[0] if whole else lesson.passage), True, answer)
+            )
+            if chance.random() < UNDECIDED / 2:
+                groups.append(self._undecided(lesson, claim, answer, hits, chance))
+            if chance.random() < FOREIGN / 2:
+                groups.append(self._foreign(lesson, text, chance))
+            if chance.random() < RIVAL / 2:
+                rivals = [passage for passage in read if passage not in whole][:1]
+                groups.append([Example(*claim.pair(rival), None, answer) for rival in rivals])
+        return [group for group in groups if group]
 
     def teach_reader(self, reader: Reader, lessons: list[Lesson], progress: Progress) -> None:
         settings = reader.settings

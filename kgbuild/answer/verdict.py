@@ -122,7 +122,9 @@ def _grounds(case: Case, is_true: bool) -> tuple[str, list[Passage]]:
     if case.finding and case.finding.is_true == is_true:
         return case.finding.reason, [*filter(None, [case.ruling]), *passages]
     reason = f"{_said(passages[0])} {'supports' if is_true else 'contradicts'} the statement."
-    return " ".join([reason, *(f"{c}." for c in case.claim.compared(passages[0])[:1])]), passages
+    for stated, limit in [c for c in case.claim.compared(passages[0]) if c.is_sure][:1]:
+        reason += f" {stated.amount.versus(limit.amount)}."
+    return reason, passages
 
 
 def answer(statement: str, case: Case, weights: Weights) -> Answer:

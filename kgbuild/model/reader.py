@@ -23,6 +23,8 @@ from kgbuild.pipeline import Settings
 TUNED_LAYERS = 8
 """The upper layers take adapters. Leaving the rest alone spares their backward pass."""
 TERM_SIZE = 128
+GUESS = 0.5
+"""The weight of an answer that the passage does not decide."""
 _CLASSES = ("entailment", "neutral", "contradiction")
 _NO_DROPOUT = {"hidden_dropout_prob": 0.0, "pooler_dropout": 0.0}
 
@@ -30,8 +32,9 @@ _NO_DROPOUT = {"hidden_dropout_prob": 0.0, "pooler_dropout": 0.0}
 class Example(NamedTuple):
     passage: Side
     statement: Side
+    decides: bool | None
     answer: bool | None
-    """None where the passage does not decide."""
+    """Each is None where it is not to be learned."""
 
 
 class Reader(Tuned):
@@ -105,15 +108,18 @@ class Reader(Tuned):
     def length(self, group: list[Example]) -> int:
         return max(len(self.vocabulary.encode(e.passage.text, e.statement.text).ids) for e in group)
 
+    def read(self, examples: list[Example]) -> Tensor:
+        pairs = [encode((e.passage, e.statement), self.vocabulary) for e in examples]
+        return self.score(**{k: tensor(v) for k, v in inputs_of(pairs, self.vocabulary).items()})[0]
+
     def loss(self, groups: list[list[Example]]) -> Tensor:
         examples = [example for group in groups for example in group]
-        pairs = [encode((e.passage, e.statement), self.vocabulary) for e in examples]
-        [scores] = self.score(
-            **{k: tensor(v) for k, v in inputs_of(pairs, self.vocabulary).items()}
-        )
-        decided = torch.tensor([example.answer is not None for example in examples], device=DEVICE)
-        true = torch.tensor([bool(example.answer) for example in examples], device=DEVICE)
-        wanted = torch.stack([decided, true, true, true], 1).float()
-        weights = torch.stack([torch.ones_like(decided), decided, decided, decided], 1)
-        weights = weights * torch.tensor([0.5, 1, 0.3, 0.1], device=DEVICE)
-        return binary_cross_entropy_with_logits(scores, wanted * 0.96 + 0.02, weights) * 4
+        scores = self.read(examples)
+        wanted = [[bool(e.decides), *[bool(e.answer)] * 3] for e in examples]
+        weights = [
+            [e.decides is not None, *[(e.answer is not None) * (1 if e.decides else GUESS)] * 3]
+            for e in examples
+        ]
+        smoothed = scores.new_tensor(wanted) * 0.96 + 0.02
+        weighed = scores.new_tensor(weights) * scores.new_tensor([0.5, 1, 0.3, 0.1])
+        return binary_cross_entropy_with_logits(scores, smoothed, weighed) * 4

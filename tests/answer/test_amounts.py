@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgbuild.answer.amounts import Amount, comparisons
+from kgbuild.answer.amounts import Amount
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,13 @@ def test_units_do_not_change_a_comparison(grams, limit):
     assert (inside == "within") == (grams <= limit)
 
 
-def test_only_amounts_of_one_kind_are_compared():
-    limits = [Amount(20, "m", "<="), Amount(12, "kg", "<=")]
-    assert comparisons([Amount(12, "m", "=")], limits) == ["12 m is within ≤ 20 m"]
+@pytest.mark.parametrize(
+    ("stated", "limit", "words"),
+    [
+        ((120, "km/h", "="), (60, "km/h", ">"), "120 km/h is more than the rule's 60 km/h"),
+        ((16, "a", "="), (16, "a", "<"), "16 years is outside the rule's < 16 years"),
+        ((2, "t", ">"), (2, "t", "<"), "> 2 t is outside the rule's < 2 t"),
+    ],
+)
+def test_a_reason_shows_the_bound_where_it_matters(stated, limit, words):
+    assert Amount(*stated).versus(Amount(*limit)) == words

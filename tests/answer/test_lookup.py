@@ -57,7 +57,7 @@ def test_verdict(judge, statement, is_true):
 
 def test_the_reason_gives_the_comparison(judge):
     assert judge("車は、消火栓から12mの場所に駐車してもよい。").reason == (
-        "12 m is within the limit of ≤ 20 m, so the rule prohibits what the statement permits: 駐車."
+        "12 m is less than the rule's 20 m, so the rule prohibits what the statement permits: 駐車."
     )
 
 

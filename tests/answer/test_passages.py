@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -38,3 +39,25 @@ def test_a_definition_joins_the_rule_that_uses_its_term(facts_of):
     definition, other, rule = passages(facts_of, text)
     assert rule.explained([other, definition], "花火を持ち込んでよい。").positions == (2, 0)
     assert other.explained([definition], "花火を持ち込んでよい。") == other
+
+
+@pytest.mark.parametrize(
+    ("headings", "heading"),
+    [
+        (["Rules for cyclists (59 to 82)", "Overview", "Rule 59"], "Rules for cyclists > Overview"),
+        (["第三章 車両", "第四節 追越し等", "第二十六条の二(進路の変更)"], "追越し等 > 進路の変更"),
+        (["Zone 30", "50 cc mopeds (under 18)"], "Zone 30 > 50 cc mopeds (under 18)"),
+        (["第一種免許", "Part II: Fees"], "第一種免許 > Fees"),
+    ],
+)
+def test_the_heading_says_whom_and_what_the_rule_is_about(headings, heading):
+    facts = Facts(0, 5, "en", tuple(headings))
+    [passage] = Outline("a.md", Annotation("Stop.", "", (facts,)))
+    assert passage.text == f"[{heading}] Stop."
+
+
+def test_neighbours_are_read_together_in_the_order_of_the_text(facts_of):
+    text = "# A\n\nIce is a danger.\n\nUse a high gear.\n\n# B\n\nWear a belt.\n"
+    first, second, third = passages(facts_of, text)
+    assert second.joined(first).text == "[A] Ice is a danger. Use a high gear."
+    assert second.joined(third) is None

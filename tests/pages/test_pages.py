@@ -85,8 +85,12 @@ def test_every_word_has_both_languages():
             "「駐車」を禁止し、「停車」を許可する規則が、この文と食い違っています。",
         ),
         (
-            "On “止まる”: The text supports the statement. 3 m is within ≤ 5 m.",
-            "「止まる」について: 本文の記述が、この文を裏付けています。3 m は「≤ 5 m」に当たります。",
+            "On “止まる”: The text supports the statement. 3 m is less than the rule's 5 m.",
+            "「止まる」について: 本文の記述が、この文を裏付けています。3 m は規則の「5 m」を下回ります。",
+        ),
+        (
+            "The text contradicts the statement. -18 °C is outside the rule's < -18 °C.",
+            "本文の記述が、この文と食い違っています。-18 °C は規則の「< -18 °C」に当たりません。",
         ),
         (
             "“故障” is an exception, so the rule permits what the statement prohibits: 駐車.",

@@ -27,7 +27,7 @@ def _any(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
-_NUMBER = (
+NUMBER = (
     r"(?:(?<!\S)[-−])?\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,12})?"
     f"|(?:{_any(_WORDS)})(?:[ -](?:{_any([*_WORDS, *_SCALES])})){{0,5}}"
 )
@@ -35,9 +35,9 @@ _UNIT = _any(_UNITS)
 _QUANTITY = re.compile(
     f"(?<![\\w.,£$€])(?:(?P<before>{_any(_BEFORE)}) (?:an? |the previous |the last )?)?"
     "(?P<age>(?:the )?aged? (?:of )?)?(?:about |around |approximately |approx )?"
-    f"(?:(?:between |from )?(?P<low>{_NUMBER})(?: ?(?P<low_unit>{_UNIT}))?"
+    f"(?:(?:between |from )?(?P<low>{NUMBER})(?: ?(?P<low_unit>{_UNIT}))?"
     "(?: to | and |[–-](?=\\d)))??"
-    f"(?P<number>{_NUMBER})(?:[ -]?(?:{_any(en.words('day_kinds'))})?[ -]?(?P<unit>{_UNIT}))?"
+    f"(?P<number>{NUMBER})(?:[ -]?(?:{_any(en.words('day_kinds'))})?[ -]?(?P<unit>{_UNIT}))?"
     f"(?(unit)(?:/(?P<per>100) ?(?P<per_unit>{_UNIT}))?|(?(age)|(?!)))"
     "(?![\\w/]|[.,]\\d)(?: of age| old)? *"
     f"(?P<after>(?:{_any(_AFTER)})\\b(?! than))?",
@@ -47,7 +47,7 @@ _CELL = re.compile(r"(?<!\d)\d{1,24}(?!\d)(?:\.\d+)?")
 _HEADER = re.compile(f"(?<![\\w/'’-])(?:{_UNIT})(?![\\w/-])", re.IGNORECASE | re.ASCII)
 
 
-def _value(number: str) -> float:
+def value_of(number: str) -> float:
     if not number[0].isalpha():
         return float(number.replace(",", "").replace("−", "-"))
     total = 0
@@ -84,13 +84,13 @@ def _stated(text: Text, nouns: list[Term]) -> Iterator[Quantity]:
             (match["after"] or "").lower(), "="
         )
         if match["low"]:
-            low = _value(match["low"]), _UNITS.get((match["low_unit"] or "").lower(), unit)
+            low = value_of(match["low"]), _UNITS.get((match["low_unit"] or "").lower(), unit)
             if " and " not in match[0] or "between" in match[0].lower():
                 yield Quantity(start, end, *low, ">=", measures)
                 comparator = "<="
             elif match["low_unit"]:
                 yield Quantity(start, end, *low, comparator, measures)
-        yield Quantity(start, end, _value(match["number"]), unit, comparator, measures)
+        yield Quantity(start, end, value_of(match["number"]), unit, comparator, measures)
 
 
 def _in_cells(sentence: Sentence) -> Iterator[Quantity]:
