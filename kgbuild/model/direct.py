@@ -7,12 +7,12 @@ import torch
 from torch import nn
 
 from kgbuild.model.arrays import Array
-from kgbuild.model.inputs import tensor
+from kgbuild.model.inputs import DEVICE, tensor
 
 
 class Direct:
     threads = 1  # torch has its own.
-    batch_size = 1024
+    batch_size = 1024 if DEVICE.type == "cpu" else 16_384
 
     def __init__(self, network: nn.Module) -> None:
         self.network = network

@@ -41,7 +41,7 @@ class Batch(NamedTuple):
 
 
 def tensor(array: Array) -> Tensor:
-    return torch.from_numpy(array).to(DEVICE)
+    return torch.from_numpy(array).to(DEVICE, non_blocking=True)
 
 
 def pad(rows: Iterable[Tensor], value: int) -> Tensor:
