@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 DEMO := --store build/demo
 
@@ -6,10 +6,8 @@ DEMO := --store build/demo
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-# This release has a CPU build, a tenth of the CUDA one's size; pip prefers it where it sees it.
-	$(BIN)/pip install --quiet torch==2.13.0 || $(BIN)/pip install --quiet torch
+.venv/installed: pyproject.toml .python-version
+	$(BIN)/python --version 2>&1 | grep -qF "$$($(PYTHON) --version)" || $(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --editable '.[dev,ray]'
 	touch $@
 

@@ -28,9 +28,9 @@ class Term(Struct, frozen=True, omit_defaults=True, gc=False):
     start: int
     end: int
     label: str
-    of: tuple["Term", ...] = ()
+    of: tuple[Term, ...] = ()
     """What it belongs to or lies near: 踏切 for 踏切の手前."""
-    head: "Term | None" = None
+    head: Term | None = None
     """What it narrows: 運転者 for バスの運転者."""
 
 

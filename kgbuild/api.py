@@ -104,12 +104,12 @@ def build(
     return BuiltGraph(Path(store), list(read), unchanged, failed)
 
 
-def _shares(sources: "Sequence[Source]", progress: Progress) -> "Iterator[tuple[Source, Report]]":
+def _shares(sources: Sequence[Source], progress: Progress) -> Iterator[tuple[Source, Report]]:
     """Each source, with a function that turns its own progress into the whole job's."""
     total, done = sum(source.size for source in sources), 0
     for source in sources:
 
-        def report(share: float, source: "Source" = source, done: int = done) -> None:
+        def report(share: float, source: Source = source, done: int = done) -> None:
             progress(source.path.name, (done + share * source.size) / total)
 
         report(0)

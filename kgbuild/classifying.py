@@ -18,8 +18,8 @@ CLASSIFIER = "span-qa"
 
 
 def classify_marked(
-    stage: "SpanQa", sentences: "Sequence[Marked]", exhaustive: bool, progress: Progress
-) -> "Iterator[Classification]":
+    stage: SpanQa, sentences: Sequence[Marked], exhaustive: bool, progress: Progress
+) -> Iterator[Classification]:
     from kgbuild.spanqa.classifier import LIKELY
     from kgbuild.spanqa.verdicts import classification, weigh
 
@@ -38,7 +38,7 @@ def classify_all(
     model: str | Path | None = None,
     exhaustive: bool = False,
     progress: Progress = quiet,
-) -> "list[Classification]":
+) -> list[Classification]:
     """The relation between each sentence's terms, which are marked <e1>…</e1> and <e2>…</e2>.
 
     With `exhaustive` every question is asked, and not only those that a first pass proposes.
@@ -49,8 +49,8 @@ def classify_all(
 
 
 def classify_with(
-    stage: "SpanQa", sentences: Iterable[str], exhaustive: bool, progress: Progress = quiet
-) -> "list[Classification]":
+    stage: SpanQa, sentences: Iterable[str], exhaustive: bool, progress: Progress = quiet
+) -> list[Classification]:
     from kgbuild.spanqa.marked import parse_marked
 
     marked = []
@@ -69,14 +69,14 @@ def classify(
     pipeline: str | Path = CLASSIFIER,
     model: str | Path | None = None,
     exhaustive: bool = False,
-) -> "Classification":
+) -> Classification:
     """For one sentence. Each call loads the model, so give many to `classify_all`."""
     return classify_all([sentence], pipeline=pipeline, model=model, exhaustive=exhaustive)[0]
 
 
 def score_predictions(
     predictions: str | Path, corpus: str | Path, *, pipeline: str | Path = CLASSIFIER
-) -> "Task":
+) -> Task:
     """Scores a file of labels (id, tab, label). `macro()` is SemEval's official figure."""
     from kgbuild.scores import compare_links
     from kgbuild.spanqa import SpanQa

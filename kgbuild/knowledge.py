@@ -52,7 +52,7 @@ class Graph:
 
     def ask(
         self, statement: str, *, pipeline: str | Path = ANSWERER, model: str | Path | None = None
-    ) -> "Answer":
+    ) -> Answer:
         """Whether a statement is true by the store's rules, with the reason and the evidence."""
         return next(self.ask_all([statement], pipeline=pipeline, model=model))
 
@@ -63,7 +63,7 @@ class Graph:
         pipeline: str | Path = ANSWERER,
         model: str | Path | None = None,
         progress: Progress = quiet,
-    ) -> "Iterator[Answer]":
+    ) -> Iterator[Answer]:
         """Answers each statement in turn. The first call loads the models."""
         from kgbuild.answer.answerer import Answerer
         from kgbuild.answer.claims import checked
@@ -90,12 +90,12 @@ class Graph:
         *,
         graph: str | None = None,
         replace: bool = False,
-        auth: "Auth" = None,
+        auth: Auth = None,
         allow_http: bool = False,
         light: bool = False,
         inferred: bool = False,
         progress: Progress = quiet,
-    ) -> "Pushed":
+    ) -> Pushed:
         """Uploads the RDF export to a Graph Store endpoint, as `graph` (an IRI, or "default") or
         under its own IRI. Data there that this store did not push is kept, unless `replace`.
         `auth` is a user and a password, or a bearer token."""
@@ -106,24 +106,22 @@ class Graph:
         triples = export.triples(self.view(), light, self._inferred() if inferred else [])
         return upload(triples, len(self._index), self.store, where, replace, progress)
 
-    def to_rdflib(self) -> "rdflib.Graph":
+    def to_rdflib(self) -> rdflib.Graph:
         return to_rdflib(self.view())
 
-    def to_networkx(
-        self, *, light: bool = False, inferred: bool = False
-    ) -> "networkx.MultiDiGraph":
+    def to_networkx(self, *, light: bool = False, inferred: bool = False) -> networkx.MultiDiGraph:
         """Terms and rules as nodes, and relations as edges that keep their rule's modality."""
         from kgbuild.export.network import to_networkx
 
         return to_networkx(self.view(), light, self._inferred() if inferred else [])
 
-    def check(self) -> "Report":
+    def check(self) -> Report:
         """Looks for contradictions, malformed facts and rules that conflict."""
         from kgbuild.check import check
 
         return check(self.view())
 
-    def diff(self, new: "Graph") -> "Diff":
+    def diff(self, new: Graph) -> Diff:
         """The rules that `new` adds to this graph, removes from it and changes."""
         from kgbuild.diff.matching import compare
 
@@ -141,7 +139,7 @@ class Graph:
         """The graph as plain values, by direct lookups."""
         return View(self._index)
 
-    def _latest(self) -> "Graph":
+    def _latest(self) -> Graph:
         """For an answerer, which reads the text only now. A copy, so that neither keeps the
         other alive."""
         if read_manifest(self.store).index != self._build:

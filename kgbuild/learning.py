@@ -32,15 +32,15 @@ def _sentences(texts: Paths) -> list[str]:
     return list(dict.fromkeys(s.text.plain for document in documents for s in document.sentences))
 
 
-def _parts(pipeline: str | Path, changes: dict[str, str | float]) -> "dict[str, Settings]":
+def _parts(pipeline: str | Path, changes: dict[str, str | float]) -> dict[str, Settings]:
     from kgbuild.pipeline import load_pipeline
 
     return {name: part.changed(changes) for name, part in load_pipeline(pipeline).parts.items()}
 
 
 def _train(
-    parts: "dict[str, Settings]",
-    sentences: "Sequence[Markup]",
+    parts: dict[str, Settings],
+    sentences: Sequence[Markup],
     texts: Sequence[str],
     parent: Path | None,
     output: Path,
@@ -112,7 +112,7 @@ def evaluate(
     model: str | Path | None = None,
     texts: Paths = (),
     exhaustive: bool = False,
-) -> "dict[str, Task]":
+) -> dict[str, Task]:
     """Scores a model's terms, its links between the right terms, and its links from raw text.
 
     A classifier is scored on its relations, and with `exhaustive` asks every question.
@@ -143,7 +143,7 @@ def cross_validate(
     output: str | Path | None = None,
     progress: Progress = quiet,
     **settings: str | float,
-) -> "dict[str, dict[str, Task]]":
+) -> dict[str, dict[str, Task]]:
     """Trains and scores a pipeline on each fold: so many random ones, or those in a folder.
 
     With a folder, `corpus` is trained on in every fold. `output` keeps the models.

@@ -34,7 +34,7 @@ class Markup:
     mentions: tuple[Mention, ...] = ()
     links: tuple[Link, ...] = ()
 
-    def keeping(self, order: Sequence[int]) -> "Markup":
+    def keeping(self, order: Sequence[int]) -> Markup:
         """With these of its mentions, in this order, and the links between them."""
         place = {index: position for position, index in enumerate(order)}
         links = (
@@ -44,7 +44,7 @@ class Markup:
         )
         return Markup(self.text, tuple(self.mentions[index] for index in order), tuple(links))
 
-    def in_order(self) -> "Markup":
+    def in_order(self) -> Markup:
         return self.keeping(sorted(range(len(self.mentions)), key=lambda i: self.mentions[i].start))
 
 

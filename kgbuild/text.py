@@ -15,12 +15,12 @@ class Text:
     ends: Sequence[int]
 
     @classmethod
-    def of(cls, source: str, offset: int = 0) -> "Text":
+    def of(cls, source: str, offset: int = 0) -> Text:
         end = offset + len(source)
         return cls(source, range(offset, end), range(offset + 1, end + 1))
 
     @classmethod
-    def join(cls, parts: Iterable["Text"], separator: str = "") -> "Text":
+    def join(cls, parts: Iterable[Text], separator: str = "") -> Text:
         """Each separator stands for the source between its two neighbours."""
         plain: list[str] = []
         starts: list[int] = []
@@ -38,7 +38,7 @@ class Text:
     def __len__(self) -> int:
         return len(self.plain)
 
-    def __getitem__(self, part: slice) -> "Text":
+    def __getitem__(self, part: slice) -> Text:
         return Text(self.plain[part], self.starts[part], self.ends[part])
 
     def span(self, start: int = 0, end: int = 0) -> tuple[int, int]:
@@ -52,10 +52,10 @@ class Text:
     def between(self, start: int, end: int) -> str:
         return self.plain[self.locate(start, end)]
 
-    def strip(self) -> "Text":
+    def strip(self) -> Text:
         return self[len(self) - len(self.plain.lstrip()) : len(self.plain.rstrip())]
 
-    def replace(self, pattern: re.Pattern[str], by: str | Callable[[str], str] = "") -> "Text":
+    def replace(self, pattern: re.Pattern[str], by: str | Callable[[str], str] = "") -> Text:
         parts, done = [], 0
         for match in pattern.finditer(self.plain):
             new = by if isinstance(by, str) else by(match[0])

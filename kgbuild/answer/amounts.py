@@ -43,7 +43,7 @@ class Amount(NamedTuple):
         unit = self.unit.replace("_i]", "]").translate(str.maketrans("", "", "[]{}"))
         return f"{self.value:.10g} {_NAMES.get(unit, unit)}".strip()
 
-    def gap(self, other: "Amount") -> Fraction:
+    def gap(self, other: Amount) -> Fraction:
         """By how much this is the greater. 1:00 is later than 23:00."""
         if "" in (self.unit, other.unit):
             return Fraction(str(self.value)) - Fraction(str(other.value))
@@ -51,27 +51,27 @@ class Amount(NamedTuple):
         is_overnight = self.unit == CLOCK and abs(gap) > _DAY * 3 / 4
         return (gap + _DAY // 2) % _DAY - _DAY // 2 if is_overnight else gap
 
-    def order(self, other: "Amount") -> str:
+    def order(self, other: Amount) -> str:
         if not (gap := self.gap(other)):
             return "the same as"
         words = ("earlier", "later") if self.unit == CLOCK else ("less", "more")
         return f"{words[gap > 0]} than"
 
-    def versus(self, limit: "Amount") -> str:
+    def versus(self, limit: Amount) -> str:
         """In words. Where the numbers alone do not show how the two stand, with their bounds."""
         if limit.comparator == "=" or (self.comparator == "=" and self.gap(limit)):
             return f"{_SIGNS[self.comparator]}{self} is {self.order(limit)} the rule's {limit}"
         stated, bound = (f"{_SIGNS[amount.comparator]}{amount}" for amount in (self, limit))
         return f"{stated} is {self.fit(limit)} the rule's {bound}"
 
-    def straddles(self, limit: "Amount") -> bool:
+    def straddles(self, limit: Amount) -> bool:
         """Whether this is a bound with values on both sides of the limit."""
         if "=" in (self.comparator, limit.comparator) or self.fit(limit) != "outside":
             return False
         is_inside = _TESTS[limit.comparator](self.gap(limit), 0)
         return is_inside or self.comparator[0] == limit.comparator[0]
 
-    def fit(self, limit: "Amount") -> str:
+    def fit(self, limit: Amount) -> str:
         """Its `order`, unless the limit is another bound: then "within", "outside" or "narrower
         than". A bound that reaches past the limit is outside it."""
         gap = self.gap(limit)

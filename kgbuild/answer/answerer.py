@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -99,8 +100,8 @@ class Answerer:
 
     def cases(self, texts: Sequence[str]) -> Iterator[Case]:
         """Of statements that are `checked`."""
-        for start in range(0, len(texts), STEP):
-            for claim in claims_of(texts[start : start + STEP], self.models.extractor):
+        for step in batched(texts, STEP, strict=False):
+            for claim in claims_of(step, self.models.extractor):
                 yield examine(claim, self.library, self.models.reader)
 
     def answers(self, statements: Sequence[str], texts: Sequence[str]) -> Iterator[Answer]:

@@ -39,7 +39,7 @@ class Claim:
     rules: tuple[Rule, ...]
     subclasses: tuple[Subclass, ...]
     figures: list[Figure]
-    clauses: tuple["Claim", ...] = ()
+    clauses: tuple[Claim, ...] = ()
 
     @property
     def amounts(self) -> list[Amount]:

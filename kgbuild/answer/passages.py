@@ -66,18 +66,18 @@ class Passage(Struct, frozen=True, array_like=True):
     def positions(self) -> tuple[int, ...]:
         return tuple(sentence.position for sentence in self.sentences)
 
-    def _with(self, sentences: Iterable[Excerpt]) -> "Passage":
+    def _with(self, sentences: Iterable[Excerpt]) -> Passage:
         new = (sentence for sentence in sentences if sentence.position not in self.positions)
         return replace(self, sentences=(*self.sentences, *new))
 
-    def joined(self, other: "Passage") -> "Passage | None":
+    def joined(self, other: Passage) -> Passage | None:
         """Both as one, if they stand together and there is room."""
         if (other.document, other.section) != (self.document, self.section):
             return None
         both, apart = self._with(other.sentences), other.positions[0] - self.positions[0]
         return both if 0 < abs(apart) <= APART and size(both.text) <= LONGEST else None
 
-    def explained(self, others: "Iterable[Passage]", statement: str) -> "Passage":
+    def explained(self, others: Iterable[Passage], statement: str) -> Passage:
         """With a definition from `others` that says whether a term of its own covers the
         statement's: one that names that term, or that lists all its members."""
         text, statement = self.text.lower(), statement.lower()

@@ -44,7 +44,7 @@ def _json_rows(text: str) -> _Rows:
     try:
         whole = json.loads(text)
         yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         for number, line in enumerate(text.split("\n"), 1):
             try:
                 yield from [(number, json.loads(line))] if line.strip() else []

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import batched
 from pathlib import Path
 
 import msgspec
@@ -38,7 +39,7 @@ class Shard:
         self.arrays = arrays
 
     @classmethod
-    def of(cls, passages: Sequence[Passage], vectors: Array) -> "Shard":
+    def of(cls, passages: Sequence[Passage], vectors: Array) -> Shard:
         # Headings count for each passage under them, so a book's name does not find its preface.
         above = cache(lambda section: features(" ".join(section)))
         rows = [columns_of({*above(p.section)}) | columns_of(features(p.key)) for p in passages]
@@ -46,8 +47,8 @@ class Shard:
         order = np.argsort(columns, kind="stable")
         words, starts = np.unique(columns[order], return_index=True)
         pages = [
-            zlib.compress(msgspec.msgpack.encode(passages[start : start + PAGE]))
-            for start in range(0, len(passages), PAGE)
+            zlib.compress(msgspec.msgpack.encode(page))
+            for page in batched(passages, PAGE, strict=False)
         ]
         arrays: dict[str, Array] = {
             "vectors": vectors.astype(np.float16),
@@ -65,7 +66,7 @@ class Shard:
         return cls(arrays | {"check": np.array(_checksum(arrays), np.uint32)})
 
     @classmethod
-    def read(cls, path: Path) -> "Shard | None":
+    def read(cls, path: Path) -> Shard | None:
         """Nothing, if the file is missing or damaged."""
         with suppress(OSError, SafetensorError, KeyError):
             arrays = load(path.read_bytes())

@@ -21,7 +21,7 @@ class Evidence(Struct, frozen=True):
     text: str
 
     @classmethod
-    def of(cls, passage: Passage, facts: Excerpt) -> "Evidence":
+    def of(cls, passage: Passage, facts: Excerpt) -> Evidence:
         return cls(passage.document, facts.start, facts.end, facts.quote)
 
 
@@ -80,7 +80,7 @@ class Case(NamedTuple):
     finding: Finding | None
     ruling: Passage | None
     """Where the rule behind the finding stands."""
-    clauses: list["Case"]
+    clauses: list[Case]
 
     @property
     def shares(self) -> Array:

@@ -26,8 +26,8 @@ class AnswerFormat(StrEnum):
 
 
 def _answers(
-    questions: "Sequence[Question]", store: Path, pipeline: str, model: Path | None
-) -> "Iterator[Answer]":
+    questions: Sequence[Question], store: Path, pipeline: str, model: Path | None
+) -> Iterator[Answer]:
     """One for each question, be it usable or not."""
     from kgbuild.answer.verdict import Answer
 
@@ -39,12 +39,12 @@ def _answers(
     return (Answer("", "unknown", 0.5, q.error) if q.error else next(answers) for q in questions)
 
 
-def _refuse_bad_lines(questions: "Sequence[Question]") -> None:
+def _refuse_bad_lines(questions: Sequence[Question]) -> None:
     if errors := [question.error for question in questions if question.error]:
         raise KgbuildError("\n".join(errors))
 
 
-def _lines(answer: "Answer") -> Iterator[str]:
+def _lines(answer: Answer) -> Iterator[str]:
     yield f"{answer.verdict} (probability of true: {answer.probability:.2f})"
     yield answer.reason
     for quote in answer.evidence:

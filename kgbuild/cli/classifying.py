@@ -24,7 +24,7 @@ class LabelFormat(StrEnum):
     semeval = "semeval"
 
 
-def _lines(result: "Classification") -> Iterator[str]:
+def _lines(result: Classification) -> Iterator[str]:
     for found in result.relations:
         roles = "; ".join(f"{role}: {term}" for role, term in found.roles.items())
         yield f"{found.label}  {found.probability:.2f}  {roles}"
@@ -32,7 +32,7 @@ def _lines(result: "Classification") -> Iterator[str]:
         yield f"{result.label}  {result.probability:.2f}"
 
 
-def _write(id: str, result: "Classification", shown: LabelFormat, has_ids: bool) -> None:
+def _write(id: str, result: Classification, shown: LabelFormat, has_ids: bool) -> None:
     import msgspec
 
     if shown == LabelFormat.jsonl:

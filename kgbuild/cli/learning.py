@@ -116,7 +116,7 @@ def evaluate(
 
     settings = _given(epochs=epochs, dev_share=dev_share, seed=seed)
 
-    def rows_of(tasks: "dict[str, Task]") -> list[dict[str, Any]]:
+    def rows_of(tasks: dict[str, Task]) -> list[dict[str, Any]]:
         macros = macro_rows(tasks) if _classifies(str(pipeline)) else []
         return error_rows(tasks, errors) if errors else macros + score_rows(tasks, labels)
 

@@ -67,7 +67,7 @@ def export(
     log.info("Wrote %s.", " and ".join(map(str, written(output))))
 
 
-def _write_report(report: "Report | Diff", shown: ReportFormat) -> None:
+def _write_report(report: Report | Diff, shown: ReportFormat) -> None:
     if shown == ReportFormat.text:
         write_lines(report.lines(), sys.stdout)
     else:

@@ -25,7 +25,7 @@ class Result(Struct):
 
 
 class Worker:
-    def __init__(self, kit: "list[ray.ObjectRef[bytes]]") -> None:
+    def __init__(self, kit: list[ray.ObjectRef[bytes]]) -> None:
         """The list keeps Ray from fetching the kit before it is asked to."""
         self._kit, self._log = kit, BufferingHandler(1000)
         self._log.setLevel(logging.WARNING)

@@ -16,7 +16,7 @@ class Fold(NamedTuple):
     test: list[Markup]
 
     @classmethod
-    def of(cls, name: str, train: Sequence[Markup], test: list[Markup]) -> "Fold":
+    def of(cls, name: str, train: Sequence[Markup], test: list[Markup]) -> Fold:
         """A sentence that stands on both sides is not trained on."""
         tested = {sentence.text for sentence in test}
         return cls(name, [sentence for sentence in train if sentence.text not in tested], test)

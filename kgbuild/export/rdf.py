@@ -30,7 +30,7 @@ _CARDINALITIES = iris(
 )
 
 
-def to_rdflib(view: View) -> "rdflib.Graph":
+def to_rdflib(view: View) -> rdflib.Graph:
     import rdflib  # It takes longer to import than a query takes to run.
 
     graph = rdflib.Graph()

@@ -34,7 +34,7 @@ class Parts:
     quantities: list[Quantity] = field(default_factory=list)
 
     @classmethod
-    def of(cls, name: str, terms: list[Term]) -> "Parts":
+    def of(cls, name: str, terms: list[Term]) -> Parts:
         parts = cls()
         getattr(parts, name).extend(terms)
         return parts
@@ -43,7 +43,7 @@ class Parts:
         values: dict[str, Any] = {n: tuple(dict.fromkeys(part)) for n, part in vars(self).items()}
         return Rule(modality, action, **values)
 
-    def __add__(self, other: "Parts") -> "Parts":
+    def __add__(self, other: Parts) -> Parts:
         return Parts(
             *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
         )

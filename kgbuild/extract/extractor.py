@@ -71,7 +71,7 @@ class Extractor:
         return f"{name} + {self.stage.pipeline.name} {_hash(files)}"
 
     @cached_property
-    def model(self) -> "Team":
+    def model(self) -> Team:
         parts = self.parts
         from kgbuild.model.team import Team
 

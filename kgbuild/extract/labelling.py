@@ -28,7 +28,7 @@ class Labelling:
         scheme: Scheme,
         ontology: Ontology,
         is_given: bool = False,
-    ) -> "Labelling":
+    ) -> Labelling:
         """Another scheme may use a few of the pipeline's labels in senses of its own."""
         words = scheme.words if any(role in links for role in ROLES) else {}
         known = sum(label in ontology.tagged or label in words for label in types)
@@ -36,7 +36,7 @@ class Labelling:
         return cls(words, scheme.links, classes, is_given)
 
     @classmethod
-    def of(cls, labels: Labels, ontology: Ontology, is_given: bool = False) -> "Labelling":
+    def of(cls, labels: Labels, ontology: Ontology, is_given: bool = False) -> Labelling:
         scheme = Scheme(labels.word_kinds, labels.link_kinds)
         return cls.fitting(labels.types, labels.links, scheme, ontology, is_given)
 

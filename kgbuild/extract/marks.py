@@ -40,7 +40,7 @@ class Marking:
     ties: Sequence[Tie]
 
     @classmethod
-    def of(cls, facts: Facts, corrections: Iterable[Correction] | None = None) -> "Marking":
+    def of(cls, facts: Facts, corrections: Iterable[Correction] | None = None) -> Marking:
         """The model's markup after some corrections, by default the sentence's own."""
         marking = cls(facts.marks, facts.ties)
         for correction in facts.corrections if corrections is None else corrections:

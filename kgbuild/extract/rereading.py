@@ -78,7 +78,7 @@ class Rereading:
         pairs = [correction.marks for correction in self.corrections if correction.kind == "link"]
         for relation in self.facts.unstated:
             ends = (*relation.domain, *relation.range)
-            if not any(all(map(overlap, ends, pair)) for pair in pairs):
+            if not any(all(map(overlap, ends, pair, strict=False)) for pair in pairs):
                 yield relation
 
     def _draft(self, correction: Correction) -> Draft:

@@ -17,13 +17,13 @@ class Node:
 
     sentence: Sentence
     reading: Reading
-    lead: "Node | None" = None
+    lead: Node | None = None
     position: int = 0
     drafts: list[Draft] = field(default_factory=list)
     """Its rules, with the modality settled."""
     waived: list[Draft] = field(default_factory=list)
     """The rules that it makes an exception to."""
-    items: list["Node"] = field(default_factory=list)
+    items: list[Node] = field(default_factory=list)
     is_spelled_out: bool = False
     """Whether its items replace its own rule, which says no more than 次の事項を守る."""
 

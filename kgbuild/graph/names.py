@@ -58,7 +58,7 @@ class Names:
         self.classes = {self.key(plain(name)): iri for name, iri in file.classes.items()}
 
     @classmethod
-    def parse(cls, source: str, text: str, merges: Sequence[Merge] = ()) -> "Names":
+    def parse(cls, source: str, text: str, merges: Sequence[Merge] = ()) -> Names:
         try:
             return cls(msgspec.convert(tomllib.loads(text), NamesFile), merges)
         except ValueError as error:
@@ -95,7 +95,7 @@ class Names:
             *((self.classes[self.key(plain(name))], (name,)) for name in self.file.classes),
         }
 
-    def differences(self, other: "Names") -> set[str]:
+    def differences(self, other: Names) -> set[str]:
         """The keys, and the dictionary's own, of the labels that the two may treat differently."""
         labels = {plain(n) for _, names in self._entries() ^ other._entries() for n in names}
         both = (self, other)

@@ -21,7 +21,7 @@ class Numbering(Struct):
     cited: set[tuple[str, str]]
 
     @classmethod
-    def of(cls, annotation: Annotation) -> "Numbering":
+    def of(cls, annotation: Annotation) -> Numbering:
         sentences, places = annotation.sentences, defaultdict(list)
         for position, facts in enumerate(sentences):
             if facts.provision:

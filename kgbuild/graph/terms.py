@@ -50,7 +50,7 @@ class Concept(Struct, array_like=True):
     def choose(self, choice: tuple[int, str]) -> None:
         self.chosen = max(self.chosen or choice, choice)
 
-    def absorb(self, later: "Concept") -> "Concept":
+    def absorb(self, later: Concept) -> Concept:
         for mine, theirs in ((self.spellings, later.spellings), (self.votes, later.votes)):
             for name, count in theirs.items():
                 mine[name] = mine.get(name, 0) + count

@@ -40,5 +40,5 @@ def sigmoid(score: float) -> float:
 
 
 def softmax(scores: ArrayLike) -> Array:
-    odds = np.exp(scores - np.max(scores, -1, keepdims=True))
+    odds = np.exp(scores - np.asarray(scores).max(-1, keepdims=True))
     return odds / odds.sum(-1, keepdims=True)

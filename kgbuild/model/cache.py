@@ -10,7 +10,6 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -25,7 +24,6 @@ KEPT_DAYS = 30
 """An entry that has not been used for so long is deleted when another is made."""
 _LIBRARIES = ("onnx", "onnxruntime", "tokenizers", "torch", "transformers")
 _SUFFIX = ".prepared"
-Value = TypeVar("Value")
 
 
 @cache
@@ -64,7 +62,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("KGBUILD_CACHE") or user_cache_dir("kgbuild"))
 
 
-def cached(name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
+def cached[Value](name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
     """What `make` gives, for as long as the key, this package and its libraries stay the same."""
     folder = cache_folder()
     path = folder / f"{name}-{hashlib.sha256(_maker() + key.encode()).hexdigest()[:24]}{_SUFFIX}"

@@ -28,5 +28,5 @@ class Description(Struct):
         return self.settings.kind.startswith("flair")
 
     @classmethod
-    def load(cls, stem: Path) -> "Description":
+    def load(cls, stem: Path) -> Description:
         return msgspec.json.decode(files_of(stem)[0].read_bytes(), type=cls)

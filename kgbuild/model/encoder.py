@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 import torch
 import transformers
@@ -27,7 +28,9 @@ OPTIONS = {"attn_implementation": "eager", "use_safetensors": True, "dtype": "fl
 def loading(settings: Settings) -> Iterator[tuple[str, dict[str, Any]]]:
     """The encoder's folder, and the changes to its configuration."""
     transformers.logging.set_verbosity_error()
-    with encoder_folder(settings) as folder:
+    # torch has dropped TorchScript. The transformers that Flair needs still decorates with it.
+    unscripted = patch("torch.jit.script", lambda function: function, create=True)
+    with encoder_folder(settings) as folder, unscripted:
         depth = AutoConfig.from_pretrained(folder).num_hidden_layers
         layers = min(settings.layers or depth, depth)
         yield str(folder), {"num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}

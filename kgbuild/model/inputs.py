@@ -31,7 +31,7 @@ class Batch(NamedTuple):
     owners: Tensor | None = None
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Batch":
+    def of(cls, rows: Sequence[Row]) -> Batch:
         arrays = Row.stack(rows)
         return cls(tensor(arrays["tags"]), tensor(arrays["known"]), [row.window for row in rows])
 

@@ -3,8 +3,9 @@
 import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
+from itertools import batched
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import torch
 from safetensors.torch import load_file, save
@@ -18,7 +19,6 @@ from kgbuild.pipeline import Settings
 log = logging.getLogger(__name__)
 
 WARM_UP = 0.06
-Item = TypeVar("Item")
 
 
 class Learner(Protocol):
@@ -34,12 +34,12 @@ class Learner(Protocol):
     def train(self) -> object: ...
 
 
-def _batches(
+def _batches[Item](
     items: Sequence[tuple[int, Item]], size: int, chance: random.Random
 ) -> list[list[Item]]:
     """Batches of about equal length that differ from one epoch to the next."""
     ordered = [item for _, item in sorted(items, key=lambda i: i[0] * chance.uniform(0.9, 1.1))]
-    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    batches = list(map(list, batched(ordered, size, strict=False)))
     chance.shuffle(batches)
     return batches
 
@@ -82,7 +82,7 @@ class Loop:
         log.info("Resuming after %s %d.", self.unit, epoch)
         return epoch
 
-    def run(
+    def run[Item](
         self,
         items: Callable[[int], Sequence[tuple[int, Item]]],
         loss: Callable[[list[Item]], Tensor],

@@ -104,7 +104,7 @@ class Part(nn.Module):
             weight.data[tuple(map(slice, saved[name].shape))] = saved[name]
 
     @classmethod
-    def load(cls, stem: Path) -> "Part":
+    def load(cls, stem: Path) -> Part:
         part = cls(Description.load(stem))
         part.take(stem)
         return part

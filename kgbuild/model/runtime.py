@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from kgbuild.errors import KgbuildError
 from kgbuild.model.arrays import Array
@@ -27,8 +27,6 @@ MOST_THREADS = 8
 """Beyond this they would wait for the Python between the stages."""
 AHEAD = 24
 """The batches that wait for each thread."""
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Network(Protocol):
@@ -44,7 +42,7 @@ def cores() -> int:
     """OMP_NUM_THREADS is how schedulers, Ray among them, give a process its share."""
     if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(given):
         return int(given)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 class Exported:
@@ -111,7 +109,7 @@ def load_network(
     return Exported(stages, spread) if stages else on_torch(load())
 
 
-def run_all(
+def run_all[Item, Result](
     work: Callable[[Item], Result], batches: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """Gives the batches' results in order, and works ahead while the caller uses them."""

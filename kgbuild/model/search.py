@@ -52,7 +52,7 @@ class Searcher:
         self._vocabulary = vocabulary_of(settings)
 
     @classmethod
-    def load(cls, stem: Path) -> "Searcher":
+    def load(cls, stem: Path) -> Searcher:
         return cls(settings_of(stem), load_file(files_of(stem)[1]))
 
     def embed(self, texts: Sequence[str], report: Callable[[float], None] | None = None) -> Array:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ class Member:
         self.vocabulary = None if description.is_flair else vocabulary_of(self.settings)
 
     @classmethod
-    def load(cls, stem: Path) -> "Member":
+    def load(cls, stem: Path) -> Member:
         def part() -> Any:
             from kgbuild.model.part import Part
 
@@ -107,7 +107,7 @@ class Team:
         self._seen = {sentence for part in parts for sentence in part.description.seen}
 
     @classmethod
-    def load(cls, stems: Sequence[Path]) -> "Team":
+    def load(cls, stems: Sequence[Path]) -> Team:
         try:
             return cls([Member.load(stem) for stem in stems])
         except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
@@ -135,13 +135,12 @@ class Team:
         size = min(part.network.batch_size for part in self.parts)
 
         def tasks() -> Iterator[_Task]:
-            for start in range(0, len(sentences), STEP):
-                step = sentences[start : start + STEP]
+            for step in batched(sentences, STEP, strict=False):
                 found = [[_given(w, s.mentions) for w in windows(s.text)] for s in step]
                 every = [each for sentence in found for each in sentence]
                 for numbers in by_length([len(each.window.words) + 2 for each in every], size):
                     yield _Task([every[number] for number in numbers], ())
-                yield _Task([], map(_joined, step, found))
+                yield _Task([], map(_joined, step, found, strict=True))
 
         def work(task: _Task) -> Iterable[Markup]:
             if task.batch:

@@ -69,14 +69,14 @@ class Row(NamedTuple):
     known: Array  # word × width: the lexicon's feature of each span, -1 past the last word
 
     @classmethod
-    def of(cls, window: Window, features: Mapping[str, int], width: int) -> "Row":
+    def of(cls, window: Window, features: Mapping[str, int], width: int) -> Row:
         count = len(window.words)
         known = np.where(np.arange(count)[:, None] + np.arange(width) < count, 0, -1)
         known[known == 0] = [features.get(k, 0) for _, k in lexicon.span_keys(window.words, width)]
         return cls(window, np.array([_tags(word.pos, word.form) for word in window.words]), known)
 
     @staticmethod
-    def stack(rows: Sequence["Row"]) -> dict[str, Array]:
+    def stack(rows: Sequence[Row]) -> dict[str, Array]:
         tags, known = padded((row.tags for row in rows), 0), padded((row.known for row in rows), -1)
         return {"tags": tags, "known": known}
 

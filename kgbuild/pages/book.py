@@ -36,7 +36,7 @@ class Heading:
     title: str
     start: int
     end: int
-    under: list["Heading"] = field(default_factory=list)
+    under: list[Heading] = field(default_factory=list)
 
 
 def outermost(spans: Iterable[Span]) -> list[Span]:
@@ -76,7 +76,7 @@ class Book:
                 ):
                     cuts, filled = [*cuts, position], 0
                 filled, position = filled + weight, position + 1
-        return list(map(range, cuts, [*cuts[1:], position]))
+        return list(map(range, cuts, [*cuts[1:], position], strict=False))
 
     def page_at(self, offset: int) -> int:
         return bisect_right(self.pages, self.position(offset), key=lambda page: page.start) - 1

@@ -55,7 +55,7 @@ def _client(target: Target) -> httpx.Client:
         # Its own transport takes no proxy, to which localhost's credentials would go unencrypted.
         transport = httpx.HTTPTransport() if target.is_local else None
         return httpx.Client(headers=headers, timeout=_TIMEOUT, transport=transport)
-    except (ImportError, OSError, ValueError, httpx.InvalidURL):
+    except ImportError, OSError, ValueError, httpx.InvalidURL:
         raise KgbuildError(  # The error itself may repeat a proxy's password.
             "The environment names a proxy or certificates that cannot be used. "
             "Check HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."

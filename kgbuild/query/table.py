@@ -40,7 +40,7 @@ class Table:
     """Whether this is the one row of an ASK."""
 
     @classmethod
-    def of(cls, rows: Sequence[dict[str, Any]], columns: tuple[str, ...] = ()) -> "Table":
+    def of(cls, rows: Sequence[dict[str, Any]], columns: tuple[str, ...] = ()) -> Table:
         columns = columns or tuple(rows[0] if rows else ())
         return cls(columns, [tuple(Literal(row.get(c, "")) for c in columns) for row in rows])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kgbuild.annotation import Annotation
 from kgbuild.graph.names import Merge
@@ -13,8 +13,6 @@ from kgbuild.store.corrections import Record
 from kgbuild.store.documents import from_last_build
 from kgbuild.store.manifest import Entry, Manifest
 from kgbuild.store.objects import Objects
-
-T = TypeVar("T")
 
 
 class Queue(NamedTuple):
@@ -37,7 +35,7 @@ class Shelf:
         self._places: dict[str, tuple[Entry, dict[int, int]]] = {}
         self._last: tuple[Entry, Annotation] | None = None
 
-    def reading(self, read: Callable[[Manifest], T]) -> T:
+    def reading[T](self, read: Callable[[Manifest], T]) -> T:
         return from_last_build(self.store, read)
 
     def annotation(self, manifest: Manifest, name: str) -> Annotation:

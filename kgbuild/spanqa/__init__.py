@@ -34,7 +34,7 @@ class SpanQa:
         return parts_in(self.folder, self.pipeline.parts)[0]
 
     @cached_property
-    def classifier(self) -> "Classifier":
+    def classifier(self) -> Classifier:
         from kgbuild.spanqa.classifier import Classifier
 
         return Classifier.load(self.stem, self.relations)

@@ -50,7 +50,7 @@ class Classifier:
         self.passes = 0
         """How many rows the encoder has read."""
 
-    def module(self, stem: Path | None) -> "SpanNetwork":
+    def module(self, stem: Path | None) -> SpanNetwork:
         """Its network on torch: with the weights at `stem`, or else untrained."""
         from kgbuild.model.spans import SpanNetwork
 
@@ -64,7 +64,7 @@ class Classifier:
         return module
 
     @classmethod
-    def load(cls, stem: Path, relations: Relations) -> "Classifier":
+    def load(cls, stem: Path, relations: Relations) -> Classifier:
         self = cls(Description.load(stem), relations)
         # A role that is new to the model gets its marker from the relation set.
         files = [*files_of(stem), *relations.paths * (self.markers != self.description.markers)]

@@ -31,7 +31,7 @@ class Decision(Struct, frozen=True):
     threshold: float = 0.5
 
     def probability(self, odds: Odds) -> float:
-        return sigmoid(sum(map(mul, self.weights, odds)) + self.bias)
+        return sigmoid(sum(map(mul, self.weights, odds, strict=True)) + self.bias)
 
 
 EITHER = Decision((0, 1, 0))

@@ -30,7 +30,7 @@ class Marked(NamedTuple):
             return OTHER
         return f"{link.label}({'e1,e2' if link.source == self.e1 else 'e2,e1'})"
 
-    def labelled(self, label: str, relations: Relations) -> "Marked":
+    def labelled(self, label: str, relations: Relations) -> Marked:
         names = relations.asked_in(language_of(self.markup.text))
         match = LABEL.fullmatch(standard(label))
         if label != OTHER and not (match and match[1] in names):

@@ -22,7 +22,7 @@ class Description(Struct):
     run: str = ""
 
     @classmethod
-    def load(cls, stem: Path) -> "Description":
+    def load(cls, stem: Path) -> Description:
         try:
             return msgspec.json.decode(files_of(stem)[0].read_bytes(), type=cls)
         except (OSError, ValueError) as error:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Container
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kgbuild.annotation import Annotation
 from kgbuild.errors import KgbuildError
 from kgbuild.store.manifest import Manifest, read_manifest
 from kgbuild.store.objects import Objects
-
-T = TypeVar("T")
 
 
 class StoredDocument(NamedTuple):
@@ -20,7 +18,7 @@ class StoredDocument(NamedTuple):
     """Its `text` is the document's."""
 
 
-def from_last_build(store: Path, read: Callable[[Manifest], T]) -> T:
+def from_last_build[T](store: Path, read: Callable[[Manifest], T]) -> T:
     """`read` runs again if a build finishes meanwhile, and takes away a file that it needs."""
     while True:
         manifest = read_manifest(store)

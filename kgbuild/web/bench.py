@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import anyio
 from fastapi import Depends, Request
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from kgbuild.answer.verdict import Answer
     from kgbuild.spanqa import SpanQa
     from kgbuild.spanqa.verdicts import Classification
-
-T = TypeVar("T")
 
 
 class Build(NamedTuple):
@@ -75,20 +73,20 @@ class Bench:
         finally:
             is_over.set()
 
-    async def with_models(self, work: Callable[[], T]) -> T:
+    async def with_models[T](self, work: Callable[[], T]) -> T:
         """One at a time: a model uses every core, and a tokenizer cannot be shared."""
         return await anyio.to_thread.run_sync(work, limiter=self._turn)
 
-    async def ask(self, statement: str) -> "Answer":
+    async def ask(self, statement: str) -> Answer:
         return await self.with_models(lambda: self.latest().graph.ask(statement))
 
     @cached_property
-    def _span_qa(self) -> "SpanQa":
+    def _span_qa(self) -> SpanQa:
         from kgbuild.spanqa import SpanQa
 
         return SpanQa(CLASSIFIER)
 
-    async def classify(self, sentence: str, exhaustive: bool) -> "Classification":
+    async def classify(self, sentence: str, exhaustive: bool) -> Classification:
         return await self.with_models(
             lambda: classify_with(self._span_qa, [sentence], exhaustive)[0]
         )

@@ -31,7 +31,7 @@ class Reply(Struct, frozen=True):
     body: bytes
 
     @classmethod
-    def error(cls, status: int, message: str) -> "Reply":
+    def error(cls, status: int, message: str) -> Reply:
         return cls(status, "text/plain; charset=utf-8", f"{message}\n".encode())
 
 

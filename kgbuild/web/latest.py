@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
-from typing import Generic, TypeVar
 
 from kgbuild.knowledge import Graph
 from kgbuild.store.manifest import Manifest, read_manifest
 
-T = TypeVar("T")
 
-
-class Latest(Generic[T]):
+class Latest[T]:
     """Call it for what `make` made of the last finished build."""
 
     def __init__(self, store: Path, make: Callable[[Graph], T]) -> None:

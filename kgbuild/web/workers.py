@@ -66,7 +66,7 @@ class Workers:
     async def _watch(
         self,
         worker: Process,
-        exchange: "asyncio.Task[Reply]",
+        exchange: asyncio.Task[Reply],
         is_gone: Callable[[], Awaitable[bool]],
     ) -> str:
         """Waits for the reply. Returns why the query must stop instead, if it must."""

@@ -41,7 +41,7 @@ class Clause:
             return self._offence(context)
         return self._verbal(context)
 
-    def _inner(self, start: int, end: int) -> "Clause":
+    def _inner(self, start: int, end: int) -> Clause:
         anchor = Anchor(start, start, start, self.anchor.modality)
         return Clause(self.tokens, anchor, end, self.kind_of)
 

@@ -30,10 +30,10 @@ class Chunk:
     comma: bool = False
     kind: str = ""
     """A noun's top class, where it is known."""
-    head: "Chunk | None" = None
+    head: Chunk | None = None
     is_conjunct: bool = False
     """Whether it stands beside its head, as A does in AやB, and does not modify it."""
-    children: list["Chunk"] = field(default_factory=list)
+    children: list[Chunk] = field(default_factory=list)
     first: int = 0
     """The offset where it starts with all that depends on it."""
 

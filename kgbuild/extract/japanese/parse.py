@@ -38,11 +38,11 @@ class Parse:
     text: Text
     """Without its asides."""
     chunks: list[Chunk]
-    asides: list[tuple[int, "Parse"]]
+    asides: list[tuple[int, Parse]]
     kind_of: KindOf
 
     @classmethod
-    def of(cls, text: Text, kind_of: KindOf, depth: int = 0) -> "Parse":
+    def of(cls, text: Text, kind_of: KindOf, depth: int = 0) -> Parse:
         main, asides = take_asides(text) if depth < _DEEPEST else (text, [])
         inner = [(at, cls.of(aside, kind_of, depth + 1)) for at, aside in asides if aside]
         parse = cls(main, split_chunks(grammar_words(main.plain)), inner, kind_of)
@@ -73,12 +73,12 @@ class Parse:
         endings = tuple(word for word, kind in _KINDS.items() if kind == "Measure")
         return term.label.endswith(endings) or self.kind_of(term)[0] == "Measure"
 
-    def walk(self) -> Iterator["Parse"]:
+    def walk(self) -> Iterator[Parse]:
         yield self
         for _, aside in self.asides:
             yield from aside.walk()
 
-    def asides_in(self, start: int, end: int) -> list["Parse"]:
+    def asides_in(self, start: int, end: int) -> list[Parse]:
         low = bisect_right(self.asides, start, key=lambda aside: aside[0])
         high = bisect_right(self.asides, end, key=lambda aside: aside[0])
         return [aside for _, aside in self.asides[low:high]]

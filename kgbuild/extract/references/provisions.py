@@ -149,7 +149,7 @@ class Provisions:
         first = index if step > 0 else index - count if count else 0
         run = ordered[first : index + 1 + count * (step > 0)] if first >= 0 else []
         is_whole = len(run) == count + 1 if count else run[0] == (1,)
-        if not (is_whole and all(run) and all(map(follows, run, run[1:]))):
+        if not (is_whole and all(run) and all(map(follows, run, run[1:], strict=False))):
             return []
         return [Address(series, (*trunk, part)) for part in run if part != last]
 

@@ -35,7 +35,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Cell:
-    parts: list["Part"]
+    parts: list[Part]
     columns: int = 1
     rows: int = 1
     is_header: bool = False

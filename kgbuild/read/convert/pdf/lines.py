@@ -29,7 +29,7 @@ class Box(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable[Box]) -> Box:
         starts, ends, tops, bottoms = zip(*boxes, strict=True)
         return cls(min(starts), max(ends), min(tops), max(bottoms))
 
@@ -37,7 +37,7 @@ class Box(NamedTuple):
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
 
-    def turned(self) -> "Box":
+    def turned(self) -> Box:
         """As it lies for vertical writing, which runs down, and then to the left."""
         return Box(self.top, self.bottom, -self.end, -self.start)
 
