@@ -30,6 +30,7 @@ class SpanNetwork(Tuned):
         with loading(settings) as (folder, changes):
             config = AutoConfig.from_pretrained(folder, **changes)
             config.hidden_dropout_prob = settings.dropout
+            config.num_labels = 2  # A start and an end, whatever the checkpoint classified.
             whole = AutoModelForQuestionAnswering.from_pretrained(folder, config=config, **OPTIONS)
         self.encoder, size = whole.base_model, config.hidden_size
         freeze(self.encoder, settings)
