@@ -1,7 +1,7 @@
 """A base encoder on torch."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from unittest.mock import patch
 
@@ -24,13 +24,16 @@ OPTIONS = {"attn_implementation": "eager", "use_safetensors": True, "dtype": "fl
 """torch's fused attention is the slower one to train in bfloat16."""
 
 
+def unscripted() -> AbstractContextManager[object]:
+    """torch has dropped TorchScript, which DeBERTa imports in the transformers that Flair needs."""
+    return patch("torch.jit.script", lambda function: function, create=True)
+
+
 @contextmanager
 def loading(settings: Settings) -> Iterator[tuple[str, dict[str, Any]]]:
     """The encoder's folder, and the changes to its configuration."""
     transformers.logging.set_verbosity_error()
-    # torch has dropped TorchScript. The transformers that Flair needs still decorates with it.
-    unscripted = patch("torch.jit.script", lambda function: function, create=True)
-    with encoder_folder(settings) as folder, unscripted:
+    with encoder_folder(settings) as folder, unscripted():
         depth = AutoConfig.from_pretrained(folder).num_hidden_layers
         layers = min(settings.layers or depth, depth)
         yield str(folder), {"num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0}

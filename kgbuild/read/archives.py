@@ -30,18 +30,11 @@ class _Member(NamedTuple):
 
 
 class _TarHeader(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        """tarfile takes a damaged header for the end, and reads a name of any size into memory."""
-        try:
-            header = super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if any(buf):
-                raise ValueError(error) from error
-            raise
-        if header.size < 0 or (not header.isfile() and header.size > _MAX_HEADER):
+    def _proc_member(self, tar: tarfile.TarFile) -> Self:
+        """tarfile's hook for subclasses. Left alone, it reads a name of any size into memory."""
+        if self.size < 0 or (not self.isfile() and self.size > _MAX_HEADER):
             raise ValueError("a header is damaged or too long")
-        return header
+        return super()._proc_member(tar)  # type: ignore[misc]
 
 
 def is_archive(path: Path) -> bool:
@@ -77,6 +70,9 @@ def _tar_members(path: Path) -> Iterator[_Member]:
             name = _decoded(entry.name.encode(errors="surrogateescape"), entry.name)
             links += [name] * (entry.islnk() or entry.issym())
             yield _Member(name, entry.size, tar.extractfile(entry) if entry.isfile() else None)
+        tar.fileobj.seek(tar.offset)
+        if any(tar.fileobj.read(tarfile.BLOCKSIZE)):  # tarfile takes a damaged header for the end.
+            raise ValueError("a header is damaged")
         while rest := tar.fileobj.read(2**20):  # Only at its end is gzip's checksum compared.
             yield _Member("", len(rest), None)
         if links:

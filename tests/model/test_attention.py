@@ -1,9 +1,10 @@
 import pytest
 import torch
-from transformers import DebertaV2Config, DebertaV2Model
+from transformers import AutoModel, DebertaV2Config
 
 from kgbuild.model.adapters import adapt, merge
 from kgbuild.model.attention import speed_up
+from kgbuild.model.encoder import unscripted
 
 
 @pytest.mark.parametrize("length", [1, 5, 40])
@@ -15,7 +16,8 @@ def test_our_attention_and_merged_adapters_give_what_the_originals_do(length):
         pos_att_type=["c2p", "p2c"], position_biased_input=False, initializer_range=0.5,
         hidden_dropout_prob=0, attention_probs_dropout_prob=0,
     )  # fmt: skip
-    network = DebertaV2Model(config)
+    with unscripted():
+        network = AutoModel.from_config(config)
     adapt(network.encoder)
     for name, weight in network.named_parameters():
         if name.endswith(".up"):

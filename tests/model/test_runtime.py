@@ -12,6 +12,7 @@ from kgbuild import KgbuildError
 from kgbuild.extract.extractor import Extractor
 from kgbuild.model.description import Description
 from kgbuild.model.direct import Direct
+from kgbuild.model.encoder import unscripted
 from kgbuild.model.export import export
 from kgbuild.model.hub import encoder_folder
 from kgbuild.model.part import Part
@@ -79,7 +80,8 @@ def test_other_encoders_export(kind, options, tmp_path):
     sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = transformers.AutoConfig.for_model(kind, vocab_size=len(pieces), **sizes, **options)
     torch.manual_seed(0)
-    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    with unscripted():
+        transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
     description = Description(Settings(str(tmp_path)), ["A"], ["b"], 3, {}, [], "")
     part, batch = Part(description), [*windows("Dogs bark 7 " * 9), *windows("Cats bark")]
     networks = Exported(export(part)), Direct(part)
