@@ -63,6 +63,15 @@ def test_compound_heads(graph_of):
     assert ("準耐火構造", "耐火構造") not in found
 
 
+def test_a_list_is_no_kind_of_its_last_member(graph_of):
+    graph = graph_of(
+        "友人や家族に注意しましょう。\n\nタイヤに亀裂や損傷がないか点検しましょう。\n\n"
+        "警察官や交通巡視員の指示に従わなければなりません。"
+    )
+    assert "友人や家族" in {row["text"] for row in graph.query("mentions")}
+    assert not [pair for pair in pairs(graph) if pair[0].endswith(f"や{pair[1]}")]
+
+
 def test_a_verb_or_an_adjective_is_no_head(graph_of):
     graph = graph_of(
         "Pull the cord if a fuel wagon rolls away.\n\nDo not roll the wagon.\n\n"

@@ -137,7 +137,8 @@ class Parse:
         if self.bare(first) is None:
             return term
         before = self.phrase(first.start, last.start)
-        head = term if last.part == "noun" else None
+        is_list = any(first.start <= member.start < last.start for member in conjuncts(last))
+        head = term if last.part == "noun" and not is_list else None
         return Term(before.start, term.end, before.text + last.label, head=head)
 
     def terms(self, chunk: Chunk) -> list[Term]:
