@@ -29,9 +29,7 @@ def columns_of(words: Iterable[str]) -> Counter[int]:
 
 
 def _checksum(arrays: dict[str, Array]) -> list[int]:
-    return [
-        zlib.crc32(arrays[name].data) for name in sorted(arrays) if name not in ("check", "vectors")
-    ]
+    return [zlib.crc32(arrays[name].data) for name in sorted(arrays) if name != "check"]
 
 
 class Shard:

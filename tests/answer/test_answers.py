@@ -6,6 +6,7 @@ import pytest
 import kgbuild
 from kgbuild import KgbuildError
 from kgbuild.answer.marks import row
+from kgbuild.answer.shard import Shard
 
 BOOK = """# Harbour rules
 
@@ -62,6 +63,15 @@ def test_the_search_index_follows_the_documents(build, tmp_path):
     for path in after:
         path.write_bytes(b"damaged")
     assert kgbuild.Graph(tmp_path / "kg").ask("Guests may use the sauna.").verdict == "true"
+
+
+def test_an_index_with_a_changed_vector_is_not_used(graph_of, tmp_path):
+    graph_of("Guests must not swim.").ask("Guests may swim.")
+    [path] = (tmp_path / "kg/search").iterdir()
+    shard = Shard.read(path)
+    shard.arrays["vectors"] = -shard.arrays["vectors"]
+    shard.write(path)
+    assert Shard.read(path) is None
 
 
 def test_a_renamed_document_keeps_its_vectors(graph_of, build, tmp_path, caplog):
