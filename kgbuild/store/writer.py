@@ -38,6 +38,7 @@ class Writer:
     def __init__(self, folder: Path) -> None:
         self.folder, self.objects, self.journal = folder, Objects(folder), Journal(folder)
         self.manifest = read_manifest(self.folder)
+        self._names = {entry.location: name for name, entry in self.manifest.documents.items()}
         self._ontologies: dict[str, str] = {}
         self._settled: set[str] = set()
         """The documents that this writer has added, kept or removed."""
@@ -74,7 +75,9 @@ class Writer:
     def name_for(self, path: Path) -> str:
         """A file keeps the name that it was first added with, and never takes another file's."""
         documents, location = self.manifest.documents, self._location(path)
-        known = next((name for name, entry in documents.items() if entry.location == location), "")
+        known = self._names.get(location, "")
+        if known not in documents or documents[known].location != location:  # Replaced since.
+            known = ""
         namesake = documents.get(path.as_posix())
         if known or not namesake:
             return known or path.as_posix()
@@ -91,7 +94,7 @@ class Writer:
 
     def _enter(self, name: str, path: Path, annotation: str, fingerprint: str) -> Entry:
         entry = Entry(annotation, self._location(path), fingerprint, tuple(self._ontologies))
-        self.manifest.documents[name] = entry
+        self.manifest.documents[name], self._names[entry.location] = entry, name
         self._settled.add(name)
         return entry
 
