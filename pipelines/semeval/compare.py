@@ -29,7 +29,11 @@ HERE = Path(__file__).resolve().parent
 TABLE_1 = {"span-roles": (87.7, 87.9), "span-none": (86.3, 86.0), "cls": (86.7, 86.9)}
 MARKERS = ("none", "roles", "terms", "both")
 TABLE_2 = {"ends": (85.6, 87.3, 87.1, 85.6), "span": (86.3, 87.7, 87.2, 85.9)}
-BASE_SIZE = ("paper", "roberta")
+CANDIDATES: dict[str, dict[str, Any]] = {
+    "deberta": {"epochs": 4, "encoder_rate": 0.00005},
+    "deberta-long": {"epochs": 7, "encoder_rate": 0.00004},
+}
+"""For the best score. The dev split chooses one, which then learns from that split too."""
 
 
 class Experiment(NamedTuple):
@@ -47,8 +51,15 @@ EXPERIMENTS = {
     "shipped-exhaustive": Experiment("span-qa", "test test+"),
     "paper": Experiment("paper.toml", "dev test"),
     "paper-exhaustive": Experiment("paper.toml", "test test+"),
-    "roberta": Experiment("pipeline.toml", "dev test"),
-    "roberta-exhaustive": Experiment("pipeline.toml", "test test+"),
+    **{
+        name + suffix: Experiment("pipeline.toml", measures, settings | more)
+        for name, settings in CANDIDATES.items()
+        for suffix, measures, more in (
+            ("", "dev test", {}),
+            ("-exhaustive", "test test+", {}),
+            ("-all", "test", {"dev_share": 0}),
+        )
+    },
     **{
         (name := f"{answer}-{markers}"): Experiment(
             "small.toml",
@@ -145,8 +156,11 @@ def report(work: Path) -> None:
         path = work / name / f"{measure}.json"
         return json.loads(path.read_text())[key] if path.exists() else ""
 
-    names = ("shipped", *BASE_SIZE)
-    table("Model | Dev | Test", [[name, get(name, "dev"), get(name, "test")] for name in names])
+    names = ("shipped", "paper", *CANDIDATES)
+    table(
+        "Model | Dev | Test | Test, trained on dev too",
+        [[name, get(name, "dev"), get(name, "test"), get(f"{name}-all", "test")] for name in names],
+    )
     table(
         "Model | Mode | Test | Encoder passes a pair | CPU seconds",
         [
@@ -178,10 +192,10 @@ def report(work: Path) -> None:
         [[name, *(own.get(name, "") for own in scores)] for name in sorted(set().union(*scores))]
         + [["Macro-F1", *(get(*column) for column in few)]],
     )
-    if done := [name for name in BASE_SIZE if "" not in (get(name, "dev"), get(name, "test"))]:
-        best = max(done, key=lambda name: get(name, "dev"))
-        path = write(work / "predictions.txt", (work / best / "predictions.txt").read_text())
-        print(f"\n{path} is that of `{best}`, the best on the dev split.")
+    best = max(CANDIDATES, key=lambda name: get(name, "dev") or 0)
+    if get(best, "dev") and get(f"{best}-all", "test"):
+        path = write(work / "predictions.txt", (work / f"{best}-all/predictions.txt").read_text())
+        print(f"\n{path} is that of `{best}-all`, since `{best}` is the best on the dev split.")
 
 
 if __name__ == "__main__":
