@@ -80,21 +80,20 @@ def train(
     from kgbuild.pipeline import load_pipeline
 
     loaded, folders = load_pipeline(pipeline), as_paths(stores)
-    if loaded.answers != bool(folders) or (loaded.answers and texts):
-        raise KgbuildError(
-            "An answerer is trained with --store, and an extractor with --texts. "
-            f"{pipeline} is an {'answerer' if loaded.answers else 'extractor'}."
-        )
+    if folders:
+        loaded.require("answerer")
+    if loaded.role == "answerer" and (texts or not folders):
+        raise KgbuildError("An answerer is trained with --store, and without --texts.")
     parent, output = Path(start) if start else None, Path(output)
     if parent and parent.resolve() == output.resolve():
         raise KgbuildError(f"{output}: training would replace its own start. Name a new folder.")
-    if loaded.relation_sets:
+    if loaded.role == "classifier":
         from kgbuild.spanqa import SpanQa
 
         stage = SpanQa(pipeline)
         examples = stage.examples(as_paths(corpus), _sentences(texts))
         return stage.train(examples, settings, parent, output, progress)
-    if loaded.answers:
+    if loaded.role == "answerer":
         from kgbuild.answer import training
 
         parts = loaded.parts | {"reader": loaded.parts["reader"].changed(settings)}
@@ -123,7 +122,7 @@ def evaluate(
     from kgbuild.scores import score
     from kgbuild.spanqa import SpanQa, verdicts
 
-    if exhaustive or load_pipeline(pipeline).relation_sets:
+    if exhaustive or load_pipeline(pipeline).role == "classifier":
         stage = SpanQa(pipeline, model)
         gold = stage.examples(as_paths(corpus), _sentences(texts))
         return verdicts.score(stage.classifier, gold, exhaustive)
@@ -155,10 +154,10 @@ def cross_validate(
     from kgbuild.scores import score
     from kgbuild.spanqa import SpanQa, verdicts
 
-    if (loaded := load_pipeline(pipeline)).answers:
+    if (loaded := load_pipeline(pipeline)).role == "answerer":
         raise KgbuildError(f"{pipeline} is an answerer, and has no folds. Score it on --questions.")
     parts, unlabelled = _parts(pipeline, settings), _sentences(texts)
-    stage = SpanQa(pipeline) if loaded.relation_sets else None
+    stage = SpanQa(pipeline) if loaded.role == "classifier" else None
     read = partial(stage.examples if stage else read_corpus, texts=unlabelled)
     sentences = read(as_paths(corpus))
     if not isinstance(folds, int):

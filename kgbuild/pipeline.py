@@ -16,6 +16,12 @@ Kind = Literal[
     "joint", "flair", "flair-characters", "bert", "cnn", "reader", "retriever", "span-qa"
 ]
 ANSWERER_PARTS = ("retriever", "reader")
+Role = Literal["extractor", "answerer", "classifier"]
+_ROLES = {
+    "extractor": ("an extractor", "traffic"),
+    "answerer": ("an answerer", "answerer"),
+    "classifier": ("a classifier", "span-qa or one with `relation_sets`"),
+}
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -101,9 +107,18 @@ class Pipeline(Struct, frozen=True):
     """For an extractor: the pipeline that adds span-QA's relations to its own."""
 
     @property
-    def answers(self) -> bool:
-        """Whether it is an answerer, and not an extractor."""
-        return "reader" in self.parts
+    def role(self) -> Role:
+        if self.relation_sets:
+            return "classifier"
+        return "answerer" if "reader" in self.parts else "extractor"
+
+    def require(self, role: Role) -> Self:
+        if self.role != role:
+            raise KgbuildError(
+                f"The pipeline {self.name} is {_ROLES[self.role][0]}. "
+                f"Name {_ROLES[role][0]}'s, such as {_ROLES[role][1]}."
+            )
+        return self
 
 
 def _find(name_or_file: str | Path) -> Path:

@@ -36,9 +36,7 @@ class Models:
 
 
 def load_models(pipeline: str | Path, model: str | Path | None) -> Models:
-    loaded = load_pipeline(pipeline)
-    if not loaded.answers:
-        raise KgbuildError(f"{pipeline} is an extractor. Name an answerer's pipeline.")
+    loaded = load_pipeline(pipeline).require("answerer")
     stems = parts_in(Path(model or loaded.model).resolve(), ANSWERER_PARTS)
     files = [*files_of(stems[0]), *files_of(stems[1]), stems[1].with_name(WEIGHTS)]
     version = tuple(file.stat().st_mtime_ns for file in files if file.exists())

@@ -43,7 +43,7 @@ def _given(**settings: float | None) -> dict[str, Any]:
 def _classifies(pipeline: str) -> bool:
     from kgbuild.pipeline import load_pipeline
 
-    return bool(load_pipeline(pipeline).relation_sets)
+    return load_pipeline(pipeline).role == "classifier"
 
 
 def train(

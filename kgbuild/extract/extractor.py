@@ -39,9 +39,7 @@ def _hash(files: Iterable[Path]) -> str:
 class Extractor:
     def __init__(self, pipeline: str | Path | Pipeline, model: str | Path | None) -> None:
         self.pipeline = pipeline if isinstance(pipeline, Pipeline) else load_pipeline(pipeline)
-        if self.pipeline.answers or self.pipeline.relation_sets:
-            kind = "an answerer" if self.pipeline.answers else "a classifier"
-            raise KgbuildError(f"{pipeline} is {kind}. Name an extractor's pipeline.")
+        self.pipeline.require("extractor")
         self.stage = SpanQa(self.pipeline.classifier) if self.pipeline.classifier else None
         self.ontologies = [
             (str(path), read_text(path)) for path in filter(None, [self.pipeline.ontology])

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgbuild.errors import KgbuildError
 from kgbuild.markup import Markup
 from kgbuild.model.folder import parts_in, write_manifest
 from kgbuild.pipeline import SpanSettings, load_pipeline
@@ -21,11 +20,7 @@ class SpanQa:
     """A classifier's pipeline, ready to run. Its model is loaded only when it is needed."""
 
     def __init__(self, pipeline: str | Path, model: str | Path | None = None) -> None:
-        self.pipeline = load_pipeline(pipeline)
-        if not self.pipeline.relation_sets:
-            raise KgbuildError(
-                f"{pipeline} has no `relation_sets`. Name a classifier's pipeline, such as span-qa."
-            )
+        self.pipeline = load_pipeline(pipeline).require("classifier")
         self.relations = Relations(self.pipeline.relation_sets)
         self.folder = Path(model or self.pipeline.model)
 

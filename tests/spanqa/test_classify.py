@@ -209,7 +209,7 @@ def test_each_kind_of_pipeline_keeps_to_its_job(tmp_path):
     (tmp_path / "a.md").write_text(TEXT)
     with pytest.raises(KgbuildError, match="span-qa is a classifier"):
         kgbuild.build(tmp_path / "a.md", tmp_path / "kg", pipeline="span-qa")
-    with pytest.raises(KgbuildError, match="traffic has no `relation_sets`"):
+    with pytest.raises(KgbuildError, match="traffic is an extractor"):
         kgbuild.classify(next(iter(CASES)), pipeline="traffic")
     with pytest.raises(KgbuildError, match='no relation set is for `language = "ja"`'):
         kgbuild.classify("<e1>車</e1>の<e2>窓</e2>", pipeline="semeval")
