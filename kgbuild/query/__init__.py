@@ -1,7 +1,7 @@
 """SPARQL over a store's index."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from kgbuild import resources
 from kgbuild.errors import KgbuildError
 from kgbuild.files import read_text
 from kgbuild.query.binding import bound, row_by_row
+from kgbuild.query.dataset import dataset
 from kgbuild.query.table import Table
 from kgbuild.vocabulary import PREFIXES, prefixes_of
 
@@ -71,7 +72,7 @@ def solving(
     bindings: Mapping[str, object],
     name: str = "The query",
     allow_service: bool = False,
-    **dataset: Any,
+    graphs: Sequence[str] | None = None,
 ) -> Iterator[Any]:
     """Oxigraph's result, which does its work as it is read. `sparql` is never a file's name."""
     try:
@@ -79,7 +80,7 @@ def solving(
         final = row_by_row(bound(sparql, bindings, index) if bindings else sparql)
         if final != sparql:  # The text that runs is the one that must be safe.
             _check(final, name, allow_service)
-        yield index.query(final, prefixes=prefixes_of(index), **dataset)
+        yield index.query(final, prefixes=prefixes_of(index), **dataset(final, index, graphs))
     except (SyntaxError, RuntimeError, OSError, ValueError) as error:
         raise KgbuildError(f"{name} failed: {str(error)[:200]}.") from error
 

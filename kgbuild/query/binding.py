@@ -32,6 +32,11 @@ class _Use(NamedTuple):
     end: int
 
 
+def tokens_of(sparql: str) -> list[str]:
+    """Its words, names, strings and brackets."""
+    return [token for token in _TOKEN.findall(sparql) if token[0] != "#"]
+
+
 def _kind(brackets: list[str], is_assigned: bool) -> str:
     if "exists" in brackets or (brackets[-1:] == ["("] and not is_assigned):
         return "read"

@@ -15,14 +15,13 @@ from typing import Any
 import mimeparse
 import msgspec
 import psutil
-from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples
 
 from kgbuild import query
 from kgbuild.errors import KgbuildError
 from kgbuild.export import rdf
 from kgbuild.query.formats import WRITERS
 from kgbuild.view import View
-from kgbuild.vocabulary import HEADER, base_of
 from kgbuild.web.jobs import Cell, Job, Limits, Reply, Rows
 from kgbuild.web.latest import Latest
 
@@ -60,14 +59,6 @@ class Output(io.BytesIO):
         return super().write(data)
 
 
-def _dataset(job: Job, view: View) -> dict[str, Any]:
-    """The store has one graph, which its ontology's IRI also names."""
-    if not job.default_graphs and not job.named_graphs:
-        return {}
-    is_own = base_of(view.index) + HEADER in job.default_graphs
-    return {"default_graph": [DefaultGraph()] * is_own, "named_graphs": []}
-
-
 def _cell(term: Any, view: View) -> Cell:
     if isinstance(term, NamedNode):
         return Cell(view.short(term), is_name=any(view.triples(term)))
@@ -102,8 +93,9 @@ def _write(job: Job, result: Any, view: View, out: Output) -> str:
 
 def reply(job: Job, view: View, limits: Limits) -> Reply:
     out = Output(limits.result_bytes)
+    graphs = job.default_graphs if job.default_graphs or job.named_graphs else None
     try:
-        with query.solving(view.index, job.sparql, job.bindings, **_dataset(job, view)) as result:
+        with query.solving(view.index, job.sparql, job.bindings, graphs=graphs) as result:
             media_type = _write(job, result, view, out)
     except TooLarge:
         size = f"{limits.result_bytes / 1e6:g} MB"

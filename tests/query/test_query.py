@@ -170,3 +170,17 @@ def test_an_optional_means_what_sparql_says(sample, rest):
     view = sample.view()
     expected = Counter(map(tuple, view.index.query(sparql, prefixes=view.prefixes)))
     assert expected and Counter(sample.query(sparql).terms) == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "found"),
+    [
+        ("ASK FROM <https://kgbuild.example/graph>", True),
+        ("PREFIX own: <https://kgbuild.example/> ASK FROM <urn:other> from own:graph", True),
+        ("BASE <https://kgbuild.example/> ASK # FROM here\nFROM <graph>", True),
+        ("ASK FROM <urn:other>", False),
+        ("ASK FROM NAMED <https://kgbuild.example/graph>", False),
+    ],
+)
+def test_from_may_name_the_store(sample, head, found):
+    assert bool(sample.query(head + " { ?rule a kg:Rule }")) is found
