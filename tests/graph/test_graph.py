@@ -66,10 +66,19 @@ def test_compound_heads(graph_of):
 def test_a_list_is_no_kind_of_its_last_member(graph_of):
     graph = graph_of(
         "友人や家族に注意しましょう。\n\nタイヤに亀裂や損傷がないか点検しましょう。\n\n"
-        "警察官や交通巡視員の指示に従わなければなりません。"
+        "警察官や交通巡視員の指示に従わなければなりません。\n\n"
+        "携帯電話の通話や操作をしたり、傘を差したりするのはやめましょう。"
     )
     assert "友人や家族" in {row["text"] for row in graph.query("mentions")}
     assert not [pair for pair in pairs(graph) if pair[0].endswith(f"や{pair[1]}")]
+
+
+def test_a_measure_is_no_part_of_a_term(graph_of):
+    graph = graph_of("Drivers must take a rest break of at least 15 minutes at any time of day.")
+    labels = {
+        row["label"] for row in graph.query("SELECT * { [] a owl:Class ; rdfs:label ?label }")
+    }
+    assert {"rest break", "time of day"} <= labels and "rest break of minute" not in labels
 
 
 def test_a_verb_or_an_adjective_is_no_head(graph_of):

@@ -154,8 +154,10 @@ def nouns(tokens: Tokens, start: int, end: int) -> tuple[list[Term], int]:
         if found and term.label == "etc":
             break
         if tokens[after] == "of" and after + 1 < end and (owner := noun(tokens, after + 1, end))[0]:
-            label = f"{term.label} of {owner[0].label}"
-            term, after = Term(term.start, owner[0].end, label, (owner[0],), term), owner[1]
+            label, after = f"{term.label} of {owner[0].label}", owner[1]
+            # "A break of 15 minutes" has a quantity.
+            if not (owner[0].label in _UNITS and _is_counted(tokens, after - 2)):
+                term = Term(term.start, owner[0].end, label, (owner[0],), term)
             term = owner[0] if term.head and term.head.label in _KINDS else term  # "type of boat"
         found.append((term, after))
         start = stop = after

@@ -10,7 +10,7 @@ from kgbuild.extract.asides import take_asides
 from kgbuild.extract.draft import KindOf
 from kgbuild.extract.japanese.chunker import split_chunks
 from kgbuild.extract.japanese.chunks import CONDITION_NOUNS, Chunk
-from kgbuild.extract.japanese.tree import attach, conjuncts, is_condition
+from kgbuild.extract.japanese.tree import attach, conjuncts, is_condition, opens_list
 from kgbuild.extract.japanese.words import REFERENCE, grammar_words
 from kgbuild.language import ja
 from kgbuild.language.compounds import is_noun
@@ -128,7 +128,8 @@ class Parse:
     def mention(self, first: Chunk, end: int) -> Term | None:
         """The term that runs from a chunk to a source offset, widened to whole compounds."""
         at = bisect_left(self.text.starts, end)
-        last = self.chunks[bisect_left(self.chunks, at, key=lambda chunk: chunk.start) - 1]
+        index = bisect_left(self.chunks, at, key=lambda chunk: chunk.start) - 1
+        last = self.chunks[index]
         term = self.bare(last)
         if last.is_numeric and last.part == "noun" and (term is None or term.end < end):
             return None
@@ -137,8 +138,11 @@ class Parse:
         if self.bare(first) is None:
             return term
         before = self.phrase(first.start, last.start)
-        is_list = any(first.start <= member.start < last.start for member in conjuncts(last))
-        head = term if last.part == "noun" and not is_list else None
+        # 友人や家族 is no kind of 家族, nor 道路の区間内 of 区間.
+        earlier = (self.chunks[n] for n in reversed(range(index)))
+        is_list = opens_list(next(c for c in earlier if c.part == "noun" or c is first))
+        is_kind = last.part == "noun" and not is_list and term == self.bare(last, whole=True)
+        head = term if is_kind else None
         return Term(before.start, term.end, before.text + last.label, head=head)
 
     def terms(self, chunk: Chunk) -> list[Term]:

@@ -105,17 +105,21 @@ def _likeness(chunk: Chunk, other: Chunk) -> float:
     )
 
 
+def opens_list(chunk: Chunk) -> bool:
+    """Whether its ending may join it to a later noun."""
+    return chunk.case in _COORDINATORS if chunk.case else bool(chunk.comma or chunk.conjunction)
+
+
 def _partner(chunk: Chunk, candidates: list[Chunk]) -> Chunk | None:
     """The noun that `chunk` is coordinated with, if it is."""
-    bare = not chunk.case and (chunk.comma or chunk.conjunction)
-    if not bare and chunk.case not in _COORDINATORS:
+    if not opens_list(chunk):
         return None
     nouns = [c for c in candidates if c.part == "noun" or "nominal" in c.ending.marks]
     if chunk.case == "と" and not chunk.comma and candidates[0].part == "verb":
         return None
     if chunk.label in CONDITION_NOUNS + SEQUENCE_NOUNS or chunk.kind == "Time":
         # 夜間、トンネルでは…: a time before a comma is mostly an adverb.
-        if bare and not chunk.conjunction:
+        if not chunk.case and not chunk.conjunction:
             nouns = [
                 c
                 for c in nouns[:4]
