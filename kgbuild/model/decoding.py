@@ -11,8 +11,7 @@ from kgbuild.model.lexicon import UNTAGGED, Span
 from kgbuild.model.windows import Window
 
 MENTION_ODDS = 0.4
-LINK_ODDS = 0.4
-"""F1 is greatest where the odds needed are about half of it."""
+LINK_ODDS = 0.5
 WHOLE_ODDS = 0.3
 """What a link needs with both its mentions, which is its confidence."""
 LEXICON_WEIGHT = 1.5
