@@ -73,6 +73,17 @@ def test_a_list_is_no_kind_of_its_last_member(graph_of):
     assert not [pair for pair in pairs(graph) if pair[0].endswith(f"や{pair[1]}")]
 
 
+def test_a_clause_is_no_part_of_a_term(graph_of):
+    found = pairs(
+        graph_of(
+            "前項に定めるもののほか、更新を受けようとする者は、検査を受けなければならない。\n\n"
+            "点検に当たっては、ブレーキの遊びや効きは十分かを確かめましょう。"
+        )
+    )
+    assert ("更新を受けようとする者", "者") in found
+    assert not [sub for sub, _ in found if "ほか" in sub or "は十分" in sub]
+
+
 def test_a_measure_is_no_part_of_a_term(graph_of):
     graph = graph_of("Drivers must take a rest break of at least 15 minutes at any time of day.")
     labels = {

@@ -24,6 +24,8 @@ _INSIDE = ja.words("inside")
 _PERSONS = ja.words("persons")
 _NO_OWNERS = (*CONDITION_NOUNS, *ja.words("purpose_nouns"), "よう")
 _KINDS = ja.table("kinds")
+_BESIDES = "のほか、"
+"""It ends a phrase on the whole sentence, wherever the parse has put it."""
 _LONGEST_LABEL = 40
 _DEEPEST = 4
 
@@ -135,7 +137,7 @@ class Parse:
             return None
         if term is None or first is last:
             return term
-        if self.bare(first) is None:
+        if self.bare(first) is None or last.words[-1].pos.startswith("形状詞"):  # 効きは十分
             return term
         before = self.phrase(first.start, last.start)
         # 友人や家族 is no kind of 家族, nor 道路の区間内 of 区間.
@@ -188,6 +190,8 @@ class Parse:
     def own_phrase(self, chunk: Chunk) -> Phrase | None:
         """A noun with its modifiers, if that is short enough, and complete enough, for a label."""
         start = chunk.own_start
+        if (aside := self.text.plain.rfind(_BESIDES, start, chunk.start)) >= 0:
+            start = aside + len(_BESIDES)
         if chunk.end - start > _LONGEST_LABEL:
             return None
         whole = self.phrase(start, chunk.end)
