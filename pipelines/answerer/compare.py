@@ -40,7 +40,7 @@ def main(store: Path, file: Path) -> None:
     answers = [answer("", case, weights) for case in cases]
     rows = score_rows(list(zip(questions, answers, strict=True)))
     wording = make_pipeline(
-        TfidfVectorizer(analyzer="char", ngram_range=(1, 4)), LogisticRegression(C=10)
+        TfidfVectorizer(analyzer="char", ngram_range=(1, 4)), LogisticRegression(alpha=0.1)
     )
     others = {
         "withheld": [answer("", withheld(c, answerer), weights).probability for c in cases],

@@ -34,7 +34,7 @@ from kgbuild.pipeline import load_pipeline
 from kgbuild.progress import quiet
 from kgbuild.store.documents import stored_documents
 
-PAIRS = 1200
+PAIRS = 800
 HIDDEN = 0.15
 """The share of pieces that pre-training hides."""
 
@@ -91,7 +91,8 @@ def trial(examples: list[Example], rule_text: list[str]) -> str:
 
     fit(reader, [(reader.length(pair), pair) for pair in pairs], loss)
     reader.eval()
-    with torch.no_grad(), torch.autocast(DEVICE.type, reader.network.dtype):
+    is_halved = reader.network.dtype == torch.bfloat16
+    with torch.no_grad(), torch.autocast(DEVICE.type, torch.bfloat16, enabled=is_halved):
         marked = [(Scores(*reader.read([e])[0].tolist()), e.answer) for e in examples[2 * PAIRS :]]
     right = [[(s.cls > 0) == answer, (s.term_vector > 0) == answer] for s, answer in marked]
     return " | ".join(f"{100 * share:.1f}" for share in np.mean(right, 0))
