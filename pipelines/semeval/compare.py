@@ -30,7 +30,7 @@ TABLE_1 = {"span-roles": (87.7, 87.9), "span-none": (86.3, 86.0), "cls": (86.7, 
 MARKERS = ("none", "roles", "terms", "both")
 TABLE_2 = {"ends": (85.6, 87.3, 87.1, 85.6), "span": (86.3, 87.7, 87.2, 85.9)}
 CANDIDATES: dict[str, dict[str, Any]] = {
-    "deberta": {"epochs": 4, "encoder_rate": 0.00005},
+    "deberta": {},
     "deberta-long": {"epochs": 7, "encoder_rate": 0.00004},
 }
 """For the best score. The dev split chooses one, which then learns from that split too."""
