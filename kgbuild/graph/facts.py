@@ -9,16 +9,26 @@ from kgbuild.graph.corrections import correction_line, origin
 from kgbuild.graph.nodes import Turtle, describe, each, node, number, text
 from kgbuild.graph.parts import Targets
 from kgbuild.graph.scope import Scope
+from kgbuild.language import en, ja
 from kgbuild.language.keys import digest
 from kgbuild.language.script import language_of
 from kgbuild.vocabulary import property_name
 
 Span = Term | Phrase | Quantity | Relation | Reference
 _ASKS_FOR_IT = ("obligation", "recommendation")
+_NARROWED, _EVERYONE = {*ja.words("narrowed"), *en.words("narrowed")}, en.words("everyone")
 
 
 def _joined(values: Iterable[str]) -> Turtle | None:
     return text("; ".join(dict.fromkeys(values)))
+
+
+def _narrowed(rule: Rule) -> Iterator[Term]:
+    """The generic words that stand for only some people or places."""
+    for term in rule.subjects + rule.places:
+        is_limited = any(phrase.start <= term.start < phrase.end for phrase in rule.conditions)
+        if term.label in _NARROWED or (is_limited and term.label in _EVERYONE):
+            yield term
 
 
 class DocumentGraph:
@@ -152,6 +162,7 @@ class DocumentGraph:
             *each("kg:subject", map(self.term, rule.subjects)),
             *each("kg:object", map(self.term, rule.objects)),
             *each("kg:place", map(self.term, rule.places)),
+            *each("kg:narrows", map(self.term, _narrowed(rule))),
             *each("kg:quantity", map(self.quantity_node, rule.quantities)),
             *parts,
             origin(rule.correction, "grammar"),

@@ -12,7 +12,7 @@ from kgbuild.vocabulary import BASE
 FORMAT = 1
 FILE = "store.json"
 LOCK = "writer.lock"
-INDEX = "index-1-"
+INDEX = "index-2-"
 """How an index's name starts. Raise the number when queries need more than older ones hold."""
 
 

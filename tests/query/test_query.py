@@ -49,6 +49,22 @@ def test_duties_follow_the_taxonomy(graph_of):
     ]
 
 
+def test_a_rule_on_some_people_or_places_is_not_on_every_kind_of_them(graph_of):
+    graph = graph_of(
+        "免許を取り消され、その処分の通知を受け、又はその効力を停止された日から起算して二年を経過しない者は、"
+        "申請してはならない。歩行者は、停止しなければならない。"
+        "Do not stand in a place where your vehicle could hit you. Do not turn on a motorway."
+    )
+    assert [row["action"] for row in graph.query("duties", subject="歩行者")] == ["停止"]
+    assert [row["action"] for row in graph.query("duties", subject="者")] == ["申請"]
+    assert [row["action"] for row in graph.query("forbidden", place="motorway")] == ["turn"]
+
+
+def test_a_rule_on_everyone_is_on_every_kind_of_person(graph_of):
+    graph = graph_of("Anyone aged 18 or over must not smoke. Everyone must wait. A child may play.")
+    assert [row["action"] for row in graph.query("duties", subject="child")] == ["wait"]
+
+
 def test_bindings_filter(sample):
     rows = list(sample.query("rules"))
     for column, value in {
