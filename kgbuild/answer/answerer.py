@@ -11,7 +11,7 @@ import msgspec
 from safetensors import SafetensorError
 
 from kgbuild.answer.claims import Claim, claims_of, writable
-from kgbuild.answer.library import MOST_READ, Library, require_text, to_read
+from kgbuild.answer.library import MOST_READ, Hit, Library, require_text, to_read
 from kgbuild.answer.verdict import Answer, Case, Reading, Weights, answer
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
@@ -24,6 +24,8 @@ from kgbuild.progress import Progress
 WEIGHTS = "verdict.json"
 ON_POINT = 2
 """The log odds of relevance from which a passage's limit is taken to be the claim's."""
+DECIDING = 2
+"""The log odds of relevance from which no further passage is read."""
 STEP = 16
 
 
@@ -56,14 +58,20 @@ def _load(extractor: str, retriever: Path, reader: Path, _version: tuple[int, ..
     return Models(Extractor(extractor, None), *parts, weights)
 
 
+def _read(claim: Claim, hits: list[Hit], reader: Scorer) -> Iterator[Reading]:
+    for passage, rank in hits:
+        scores = reader.read(claim.pair(passage))
+        yield Reading(passage, rank, scores)
+        if scores.relevance > DECIDING:
+            return
+
+
 def examine(claim: Claim, library: Library, reader: Scorer, most: int = MOST_READ) -> Case:
     """Each claim is read by itself, so that its answer does not depend on its batch."""
     hits = library.search(claim, library.retriever.embed([claim.text])[0])
     near = {(f.start, f.quote): p for p, _ in reversed(hits) for f in p.sentences}
     finding = library.lookup.judge(claim, {place: p.text for place, p in near.items()})
-    read = to_read(claim, hits, most)
-    scores = reader.read([claim.pair(passage) for passage, _ in read])
-    readings = [Reading(*hit, score) for hit, score in zip(read, scores, strict=True)]
+    readings = list(_read(claim, to_read(claim, hits, most), reader))
     limiting = [
         reading.passage
         for reading in readings

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgbuild.markup import Side
-from kgbuild.model.arrays import Array, by_length, padded
+from kgbuild.model.arrays import Array, padded
 from kgbuild.model.folder import files_of, settings_of
 from kgbuild.model.runtime import load_network
 from kgbuild.model.vocabulary import Encoded, Vocabulary, vocabulary_of
@@ -67,15 +67,10 @@ class Scorer:
             return Reader.load(stem)
 
         settings = settings_of(stem)
-        # A statement has too few passages to give each core a batch.
+        # Passages are read one at a time, so the cores share each.
         self._network = load_network("reader", settings, files_of(stem), reader, spread=True)
         self._vocabulary = vocabulary_of(settings)
 
-    def read(self, pairs: Sequence[Pair]) -> list[Scores]:
-        rows, scores = [encode(pair, self._vocabulary) for pair in pairs], dict[int, list[float]]()
-        for taken in by_length([len(row.ids) for row in rows], self._network.batch_size):
-            [found] = self._network(
-                "score", **inputs_of([rows[n] for n in taken], self._vocabulary)
-            )
-            scores.update(zip(taken, found.tolist(), strict=True))
-        return [Scores(*scores[number]) for number in range(len(pairs))]
+    def read(self, pair: Pair) -> Scores:
+        inputs = inputs_of([encode(pair, self._vocabulary)], self._vocabulary)
+        return Scores(*self._network("score", **inputs)[0][0].tolist())

@@ -27,7 +27,7 @@ from kgbuild.query.table import Table
 def withheld(case: Case, answerer: Answerer) -> Case:
     """The same claim, read with an empty passage and no rule."""
     claim = case.claim
-    [scores] = answerer.models.reader.read([(Side(""), Side(claim.text, claim.terms))])
+    scores = answerer.models.reader.read((Side(""), Side(claim.text, claim.terms)))
     reading = Reading(case.readings[0].passage, 0, scores)
     return Case(replace(claim, clauses=()), [reading], None, None, [])
 
