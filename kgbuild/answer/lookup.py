@@ -31,6 +31,7 @@ _MODAL = {
     for word, _ in gist(name)
 }
 _ALLOWING = ja.words("allowing")
+_REGARDLESS = (*ja.words("regardless"), *en.words("regardless"))
 COVERED = 0.75
 """The share of a statement's words that a rule needs, to be the whole story."""
 
@@ -105,13 +106,22 @@ class Lookup:
             text = text.replace(exception.text, " ")
         said = words_of(text)
         found: list[tuple[float, bool, int, Finding | None]] = []
+        is_open = False
         for rule in self._rules(claimed.action.label, near):
-            if self._is_about(rule, claimed, claim, said):
-                share = self._covered(claim, rule, near[rule.place])
-                if share >= COVERED and (reach := rule.reach(claim.amounts, said)):
-                    finding = _finding(rule, reach, STANCES[claimed.modality], claimed.action.label)
-                    found.append((-share, reach.is_lifted, len(found), finding))
-        return min(found)[-1] if found else None
+            if not self._is_about(rule, claimed, claim, said):
+                continue
+            if (share := self._covered(claim, rule, near[rule.place])) < COVERED:
+                continue
+            if reach := rule.reach(claim.amounts, said):
+                finding = _finding(rule, reach, STANCES[claimed.modality], claimed.action.label)
+                found.append((-share, reach.is_lifted, len(found), finding))
+            else:
+                is_open |= rule.measures(claim.amounts)
+        if not found:
+            return None
+        _, is_lifted, _, finding = min(found)
+        # A case outside one rule may be inside another, whose limits it meets only in part.
+        return None if is_lifted and is_open else finding
 
     def by_amount(self, claim: Claim, passage: Passage) -> Finding | None:
         """Holds a claim's one amount to a passage's one limit, whatever words the two use."""
@@ -140,4 +150,5 @@ class Lookup:
                 findings.append(Finding(True, f"{sub} is a kind of {parent}."))
         if false := [finding for finding in findings if finding and not finding.is_true]:
             return false[0]
-        return findings[0] if findings and all(findings) else None
+        is_sweeping = any(words in claim.text.lower() for words in _REGARDLESS)
+        return findings[0] if findings and all(findings) and not is_sweeping else None

@@ -56,6 +56,10 @@ def holds(phrase: str, said: dict[str, bool]) -> bool:
     return len(shared) >= MET * len(words) and not sum(words[w] != said[w] for w in shared) % 2
 
 
+def _limit(row: Row) -> Amount:
+    return Amount(row["value"], row["unit"], row["comparator"])
+
+
 class Stored(NamedTuple):
     stance: str
     place: Place
@@ -64,11 +68,15 @@ class Stored(NamedTuple):
     def values(self, *roles: str) -> list[str]:
         return [str(row["value"]) for role in roles for row in self.parts[role]]
 
+    def measures(self, amounts: list[Amount]) -> bool:
+        """Whether it sets a limit on the like of one of these."""
+        return any(_limit(row).base == a.base for row in self.parts["quantity"] for a in amounts)
+
     def _fits(self, rows: list[Row], amounts: list[Amount]) -> list[_Fit] | None:
         """None unless each limit meets exactly one of the amounts, wholly or not at all."""
         fits = []
         for row in rows:
-            limit = Amount(row["value"], row["unit"], row["comparator"])
+            limit = _limit(row)
             alike = [amount for amount in amounts if amount.base == limit.base]
             fit = alike[0].fit(limit) if len(alike) == 1 else None
             if fit not in ("the same as", "within", "outside") or alike[0].straddles(limit):

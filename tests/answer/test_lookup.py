@@ -11,6 +11,12 @@ RULES = """車は、消火栓から20メートル以内の場所に駐車して�
 
 バスは、踏切で一時停止しなければならない。
 
+歩行者がいる安全地帯では、徐行しなければならない。
+
+Hikers must not camp within 50 metres of the lake.
+
+Hikers must not camp within 100 metres of the lake for more than 3 days.
+
 Visitors must not smoke in the garden.
 
 Trams must travel at 50 to 100 km/h.
@@ -47,6 +53,13 @@ def judge(build, extractor, tmp_path_factory):
         ("A dinghy is a kind of boat.", True),
         ("自転車は、踏切で一時停止しなくてもよい。", None),
         ("Visitors may smoke in the lobby.", None),
+        ("歩行者がいる安全地帯では、徐行しなければならない。", True),
+        (
+            "安全地帯では、歩行者がいるいないにかかわらず（いなくても）、徐行しなければならない。",
+            None,
+        ),
+        ("Hikers may camp 20 metres from the lake.", False),
+        ("Hikers may camp 80 metres from the lake.", None),
         ("車は、トンネルで点灯しなければならない。", None),
     ],
 )
