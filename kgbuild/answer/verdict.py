@@ -55,8 +55,8 @@ class Weights(Struct, frozen=True):
 
     entailment: float = 0.5
     term_vector: float = 0.3
-    sparql: float = 2.5
-    """Not fitted, as it speaks on too few statements. It is right on over four in five."""
+    sparql: float = 3.0
+    """Not fitted, as it speaks on too few statements. It outweighs a reader that is 90% sure."""
     lean: float = 0.2
     """Log odds added for "true", which moves the line between the two verdicts."""
     relevance: float = 0.4
