@@ -22,10 +22,8 @@ from kgbuild.pipeline import ANSWERER_PARTS, load_pipeline
 from kgbuild.progress import Progress
 
 WEIGHTS = "verdict.json"
-ON_POINT = 2
-"""The log odds of relevance from which a passage's limit is taken to be the claim's."""
 DECIDING = 2
-"""The log odds of relevance from which no further passage is read."""
+"""The log odds of relevance from which a passage is the last read, and its limit is the claim's."""
 STEP = 16
 
 
@@ -72,16 +70,13 @@ def examine(claim: Claim, library: Library, reader: Scorer, most: int = MOST_REA
     near = {(f.start, f.quote): p for p, _ in reversed(hits) for f in p.sentences}
     finding = library.lookup.judge(claim, {place: p.text for place, p in near.items()})
     readings = list(_read(claim, to_read(claim, hits, most), reader))
-    limiting = [
-        reading.passage
-        for reading in readings
-        if reading.scores.relevance > ON_POINT
-        and any(comparison.is_sure for comparison in claim.compared(reading.passage))
-    ]
-    # Where several passages set a limit, which one binds is for the reader to say.
-    if not finding and len(limiting) == 1:
-        finding = library.lookup.by_amount(claim, limiting[0])
-        near |= {finding.place: limiting[0]} if finding and finding.place else {}
+    last = readings[-1]
+    is_limiting = last.scores.relevance > DECIDING and any(
+        comparison.is_sure for comparison in claim.compared(last.passage)
+    )
+    if not finding and is_limiting:
+        finding = library.lookup.by_amount(claim, last.passage)
+        near |= {finding.place: last.passage} if finding and finding.place else {}
     return Case(
         claim,
         readings,
