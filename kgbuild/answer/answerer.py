@@ -17,6 +17,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
 from kgbuild.model.folder import files_of, parts_in
 from kgbuild.model.reading import Scorer
+from kgbuild.model.runtime import run_all
 from kgbuild.model.search import Searcher
 from kgbuild.pipeline import ANSWERER_PARTS, load_pipeline
 from kgbuild.progress import Progress
@@ -101,9 +102,9 @@ class Answerer:
 
     def cases(self, texts: Sequence[str]) -> Iterator[Case]:
         """Of statements that are `checked`."""
-        for step in batched(texts, STEP, strict=False):
-            for claim in claims_of(step, self.models.extractor):
-                yield examine(claim, self.library, self.models.reader)
+        steps, reader = batched(texts, STEP, strict=False), self.models.reader
+        claims = (claim for step in steps for claim in claims_of(step, self.models.extractor))
+        return run_all(lambda claim: examine(claim, self.library, reader), claims, reader.threads)
 
     def answers(self, statements: Sequence[str], texts: Sequence[str]) -> Iterator[Answer]:
         for statement, case in zip(statements, self.cases(texts), strict=True):

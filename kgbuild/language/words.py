@@ -34,11 +34,6 @@ def _dictionary() -> Any:
 
 
 @cache
-def _tokenizer() -> Any:
-    return _dictionary().tokenizer()
-
-
-@cache
 def _tags(number: int) -> tuple[str, str]:
     """A part of speech and an inflection, from Sudachi's number for the two."""
     pos = _dictionary().pos_of(number)
@@ -46,9 +41,10 @@ def _tags(number: int) -> tuple[str, str]:
 
 
 def _split(text: str, mode: SplitMode) -> Iterator[Word]:
+    tokenizer = _dictionary().tokenizer()  # It is cheap, and threads cannot share one.
     for piece in _PIECE.finditer(_LARGE_KANA.sub(lambda kana: kana[0].translate(_SMALL), text)):
         start = piece.start()
-        for word in _tokenizer().tokenize(piece[0], mode):
+        for word in tokenizer.tokenize(piece[0], mode):
             if (surface := word.surface()).strip():
                 yield Word(
                     start + word.begin(),

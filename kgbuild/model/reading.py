@@ -67,8 +67,8 @@ class Scorer:
             return Reader.load(stem)
 
         settings = settings_of(stem)
-        # Passages are read one at a time, so the cores share each.
-        self._network = load_network("reader", settings, files_of(stem), reader, spread=True)
+        self._network = load_network("reader", settings, files_of(stem), reader)
+        self.threads = self._network.threads
         self._vocabulary = vocabulary_of(settings)
 
     def read(self, pair: Pair) -> Scores:

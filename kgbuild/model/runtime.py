@@ -46,14 +46,14 @@ def cores() -> int:
 
 
 class Exported:
-    """With `spread`, one batch takes all the cores. Otherwise each core takes a batch."""
+    """Each core takes a batch."""
 
     batch_size = 256  # A larger one no longer fits a core's cache, and is slower.
 
-    def __init__(self, stages: dict[str, bytes], spread: bool = False) -> None:
+    def __init__(self, stages: dict[str, bytes]) -> None:
         import onnxruntime
 
-        self.threads = 1 if spread else min(cores(), MOST_THREADS)
+        self.threads = min(cores(), MOST_THREADS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = cores() // self.threads
         options.log_severity_level = 4  # Errors are raised too.
@@ -87,11 +87,7 @@ def _prefers_torch() -> bool:
 
 
 def load_network(
-    name: str,
-    settings: Settings,
-    files: Iterable[Path],
-    load: Callable[[], Any],
-    spread: bool = False,
+    name: str, settings: Settings, files: Iterable[Path], load: Callable[[], Any]
 ) -> Network:
     """`load` makes the torch module from the encoder and `files`. It is called only if needed."""
 
@@ -106,7 +102,7 @@ def load_network(
     hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
     key = hashes, settings.layers, encoder_version(settings)
     stages = cached(name, repr(key), prepare, dict[str, bytes])
-    return Exported(stages, spread) if stages else on_torch(load())
+    return Exported(stages) if stages else on_torch(load())
 
 
 def run_all[Item, Result](

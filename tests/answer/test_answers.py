@@ -48,6 +48,11 @@ def test_the_sample_handbook(sample, statement, verdict):
     assert sample.ask(statement).verdict == verdict
 
 
+def test_an_answer_is_the_same_alone_and_in_a_batch(sample):
+    statements = [f"交差点から{metres}メートルの場所に駐車してもよい。" for metres in range(2, 9)]
+    assert list(sample.ask_all(statements)) == list(map(sample.ask, statements))
+
+
 def test_the_search_index_follows_the_documents(build, tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.txt").write_text(f"Guests must not swim in pool {name.upper()}.")
