@@ -13,6 +13,9 @@ _SCALES = {
     "L": {"mL": "0.001", "cm3": "0.001", "m3": "1000"},
     "km/h": {"m/s": "3.6", "[mi_i]/h": "1.609344", "[kn_i]": "1.852"},
     "W": {"kW": "1000"},
+    "W.h": {"kW.h": "1000"},
+    "kPa": {"MPa": "1000"},
+    "m2": {"cm2": "0.0001"},
 }
 _BASES = {unit: (base, Fraction(n)) for base, units in _SCALES.items() for unit, n in units.items()}
 _NAMES = {"a": "years", "mo": "months", "d": "days", "mi/h": "mph", "Cel": "°C"}

@@ -17,6 +17,8 @@ from kgbuild.answer.amounts import Amount
         ((30, "m", "<="), (20, "m", "<="), "outside"),
         ((10, "m", "<="), (20, "m", "<="), "narrower than"),
         ((10, "m", ">="), (20, "m", "<="), "outside"),
+        ((0.1, "kW.h", "="), (160, "W.h", "<="), "within"),
+        ((0.5, "MPa", "="), (300, "kPa", "<="), "outside"),
         ((90, "min", "="), (1, "h", "="), "more than"),
     ],
 )

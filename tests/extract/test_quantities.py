@@ -5,6 +5,8 @@ CASES = {
     "18 歳未満の者": "< 18 a",
     "Keep at least 1.5 metres away, at 20 mph or less, for twenty-five minutes.": ">= 1.5 m, <= 20 [mi_i]/h, = 25 min",
     "Loads between 2 and 3.5 tonnes follow Rule 12 after 7 pm.": ">= 2 t, <= 3.5 t",
+    "Carry batteries of at most 160 watt-hours, 2 kilowatt hours or 90 Wh, and 40 watt lamps.": "<= 160 W.h, = 2 kW.h, = 90 W.h, = 40 W",
+    "電池は百六十ワット時以下、容量は20アンペア時以下、出力は600ワット以下とする。": "<= 160 W.h, <= 20 A.h, <= 600 W",
     "橋から三十メートル以内に止めない。": "<= 30 m",
     "幅が三・五メートル未満の道": "< 3.5 m",
     "時速８０キロを超えて走らない。": "> 80 km/h",
