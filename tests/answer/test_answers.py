@@ -48,6 +48,17 @@ def test_the_sample_handbook(sample, statement, verdict):
     assert sample.ask(statement).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("rule", "statement"),
+    [
+        ("住人は、火事のときを除き、屋上に上がってはならない。", "住人は、屋上に上がってもよい。"),
+        ("Except in a storm, boats must not use the lock.", "Boats may use the lock."),
+    ],
+)
+def test_the_reader_takes_no_exception_for_a_general_permission(graph_of, rule, statement):
+    assert graph_of(rule).ask(statement).signals.entailment < 0.5
+
+
 def test_an_answer_is_the_same_alone_and_in_a_batch(sample):
     statements = [f"交差点から{metres}メートルの場所に駐車してもよい。" for metres in range(2, 9)]
     assert list(sample.ask_all(statements)) == list(map(sample.ask, statements))
