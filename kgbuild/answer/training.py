@@ -16,7 +16,7 @@ from kgbuild.answer.claims import Claim, claims_of
 from kgbuild.answer.lessons import Lesson, read_lessons
 from kgbuild.answer.library import Hit, Library, require_text, to_read
 from kgbuild.answer.passages import Outline
-from kgbuild.answer.verdict import Case, Weights
+from kgbuild.answer.verdict import Weights
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.extractor import Extractor
 from kgbuild.files import replacing
@@ -27,6 +27,7 @@ from kgbuild.model.loop import Loop
 from kgbuild.model.reader import Example, Reader
 from kgbuild.model.reading import Scorer
 from kgbuild.model.retriever import Retriever
+from kgbuild.model.runtime import run_all
 from kgbuild.pipeline import ANSWERER_PARTS, Pipeline, Settings
 from kgbuild.progress import Progress
 from kgbuild.store.documents import stored_documents
@@ -146,12 +147,12 @@ class School:
     def weigh(self, lessons: list[Lesson]) -> Weights:
         """Fits the verdict on lessons that neither model has seen."""
         reader = Scorer(self.output / "reader")
-        cases: list[tuple[Case, int]] = [
-            (examine(self.claims[text], self.libraries[lesson.store], reader), sign)
-            for lesson in lessons
-            for text, sign in ((lesson.true, 1), (lesson.false, -1))
+        asked = [
+            (self.claims[t], self.libraries[n.store]) for n in lessons for t in (n.true, n.false)
         ]
-        rows = np.array([case.heads * sign for case, sign in cases]).reshape(-1, 2)
+        cases = run_all(lambda own: examine(*own, reader), asked, reader.threads)
+        signs = [1, -1] * len(lessons)
+        rows = np.array([c.heads * s for c, s in zip(cases, signs, strict=True)]).reshape(-1, 2)
         start = np.array([Weights().entailment, Weights().term_vector])
 
         def loss(weights: Array) -> float:
