@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from kgbuild.annotation import Rule
 from kgbuild.answer.claims import Claim
 from kgbuild.answer.lookup import STANCES, Finding
 from kgbuild.answer.passages import Excerpt, Passage
@@ -107,9 +108,15 @@ class Case(NamedTuple):
         return (whole + min((c.odds(weights) for c in self.clauses), default=whole)) / 2
 
 
+def _act(rule: Rule) -> str:
+    """A rule against riding without a helmet does not simply prohibit riding."""
+    terms = rule.objects, rule.places, rule.times, rule.tools
+    is_limited = any((*terms, rule.conditions, rule.exceptions, rule.manners, rule.quantities))
+    return f"{STANCES[rule.modality]} “{rule.action.label}”{' in some cases' * is_limited}"
+
+
 def _said(passage: Passage) -> str:
-    rules = passage.sentences[0].rules
-    acts = dict.fromkeys(f"{STANCES[rule.modality]} “{rule.action.label}”" for rule in rules)
+    acts = dict.fromkeys(map(_act, passage.sentences[0].rules))
     return f"The rule, which {' and '.join(list(acts)[:3])}," if acts else "The text"
 
 

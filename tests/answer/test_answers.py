@@ -59,6 +59,17 @@ def test_the_reader_takes_no_exception_for_a_general_permission(graph_of, rule, 
     assert graph_of(rule).ask(statement).signals.entailment < 0.5
 
 
+@pytest.mark.parametrize(
+    ("rule", "act"),
+    [
+        ("ヘルメットをかぶらないで運転してはならない。", "prohibits “運転” in some cases,"),
+        ("子供は、運転してはならない。", "prohibits “運転”,"),
+    ],
+)
+def test_a_reason_does_not_overstate_its_rule(graph_of, rule, act):
+    assert act in graph_of(rule).ask("子供は、ヘルメットなしで運転できる。").reason
+
+
 def test_an_answer_is_the_same_alone_and_in_a_batch(sample):
     statements = [f"交差点から{metres}メートルの場所に駐車してもよい。" for metres in range(2, 9)]
     assert list(sample.ask_all(statements)) == list(map(sample.ask, statements))

@@ -81,8 +81,8 @@ def test_every_word_has_both_languages():
     ("english", "japanese"),
     [
         (
-            "The rule, which prohibits “駐車” and permits “停車”, contradicts the statement.",
-            "「駐車」を禁止し、「停車」を許可する規則が、この文と食い違っています。",
+            "The rule, which prohibits “駐車” in some cases and permits “停車”, contradicts the statement.",
+            "「駐車」を一定の場合に禁止し、「停車」を許可する規則が、この文と食い違っています。",
         ),
         (
             "On “止まる”: The text supports the statement. 3 m is less than the rule's 5 m.",
