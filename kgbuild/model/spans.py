@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForQuestionAnswering
 
 from kgbuild.files import replacing
 from kgbuild.model.arrays import Array
+from kgbuild.model.attention import speed_up
 from kgbuild.model.encoder import OPTIONS, freeze, loading
 from kgbuild.model.inputs import DEVICE, FAST_TYPE, tensor
 from kgbuild.model.tuned import Tuned
@@ -32,6 +33,7 @@ class SpanNetwork(Tuned):
             config.hidden_dropout_prob = settings.dropout
             config.num_labels = 2  # A start and an end, whatever the checkpoint classified.
             whole = AutoModelForQuestionAnswering.from_pretrained(folder, config=config, **OPTIONS)
+        speed_up(whole)
         self.encoder, size = whole.base_model, config.hidden_size
         freeze(self.encoder, settings)
         layers = next(m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))

@@ -29,11 +29,8 @@ HERE = Path(__file__).resolve().parent
 TABLE_1 = {"span-roles": (87.7, 87.9), "span-none": (86.3, 86.0), "cls": (86.7, 86.9)}
 MARKERS = ("none", "roles", "terms", "both")
 TABLE_2 = {"ends": (85.6, 87.3, 87.1, 85.6), "span": (86.3, 87.7, 87.2, 85.9)}
-CANDIDATES: dict[str, dict[str, Any]] = {
-    "deberta": {},
-    "deberta-long": {"epochs": 7, "encoder_rate": 0.00004},
-}
-"""For the best score. The dev split chooses one, which then learns from that split too."""
+MODELS = {"shipped": "span-qa", "paper": "paper.toml", "deberta": "pipeline.toml"}
+"""For the best score. The dev split chooses one."""
 
 
 class Experiment(NamedTuple):
@@ -47,27 +44,20 @@ class Experiment(NamedTuple):
 
 
 EXPERIMENTS = {
-    "shipped": Experiment("span-qa", "dev test"),
-    "shipped-exhaustive": Experiment("span-qa", "test test+"),
-    "paper": Experiment("paper.toml", "dev test"),
-    "paper-exhaustive": Experiment("paper.toml", "test test+"),
     **{
-        name + suffix: Experiment("pipeline.toml", measures, settings | more)
-        for name, settings in CANDIDATES.items()
-        for suffix, measures, more in (
-            ("", "dev test", {}),
-            ("-exhaustive", "test test+", {}),
-            ("-all", "test", {"dev_share": 0}),
-        )
+        name + suffix: Experiment(pipeline, measures)
+        for name, pipeline in MODELS.items()
+        for suffix, measures in (("", "dev test"), ("-exhaustive", "test test+"))
     },
     **{
-        (name := f"{answer}-{markers}"): Experiment(
+        (name := f"{answer}-{markers}") + suffix: Experiment(
             "small.toml",
-            "dev+" + " test+" * (name in TABLE_1),
+            "dev+" + " test+" * (name in TABLE_1) if suffix else "dev",
             {"answer": answer, "markers": markers},
         )
         for answer in TABLE_2
         for markers in MARKERS
+        for suffix in ("", "-exhaustive")
     },
     "cls": Experiment("small.toml", "dev+ test+", {"answer": "cls"}),
     "few-0": Experiment("few.toml", "half", {"epochs": 0, "markers": "none"}, 0),
@@ -156,16 +146,12 @@ def report(work: Path) -> None:
         path = work / name / f"{measure}.json"
         return json.loads(path.read_text())[key] if path.exists() else ""
 
-    names = ("shipped", "paper", *CANDIDATES)
-    table(
-        "Model | Dev | Test | Test, trained on dev too",
-        [[name, get(name, "dev"), get(name, "test"), get(f"{name}-all", "test")] for name in names],
-    )
+    table("Model | Dev | Test", [[name, get(name, "dev"), get(name, "test")] for name in MODELS])
     table(
         "Model | Mode | Test | Encoder passes a pair | CPU seconds",
         [
             [name, mode, *(get(name, measure, key) for key in ("f1", "passes", "seconds"))]
-            for name in names
+            for name in MODELS
             for mode, measure in (("fast", "test"), ("exhaustive", "test+"))
             if get(name, "test+") != ""
         ],
@@ -178,9 +164,9 @@ def report(work: Path) -> None:
         ],
     )
     table(
-        "Table 2: answer | Markers | Dev | The paper's",
+        "Table 2: answer | Markers | Dev, fast | Dev | The paper's",
         [
-            [answer, markers, get(f"{answer}-{markers}", "dev+"), theirs]
+            [answer, markers, *(get(f"{answer}-{markers}", m) for m in ("dev", "dev+")), theirs]
             for answer, figures in TABLE_2.items()
             for markers, theirs in zip(MARKERS, figures, strict=True)
         ],
@@ -192,10 +178,10 @@ def report(work: Path) -> None:
         [[name, *(own.get(name, "") for own in scores)] for name in sorted(set().union(*scores))]
         + [["Macro-F1", *(get(*column) for column in few)]],
     )
-    best = max(CANDIDATES, key=lambda name: get(name, "dev") or 0)
-    if get(best, "dev") and get(f"{best}-all", "test"):
-        path = write(work / "predictions.txt", (work / f"{best}-all/predictions.txt").read_text())
-        print(f"\n{path} is that of `{best}-all`, since `{best}` is the best on the dev split.")
+    best = max(MODELS, key=lambda name: get(name, "dev") or 0)
+    if get(best, "dev") and get(best, "test"):
+        path = write(work / "predictions.txt", (work / best / "predictions.txt").read_text())
+        print(f"\n{path} is that of `{best}`, the best on the dev split.")
 
 
 if __name__ == "__main__":

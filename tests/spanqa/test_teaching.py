@@ -7,10 +7,11 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-from transformers import BertConfig, BertModel, BertTokenizerFast
+from transformers import AutoModel, BertConfig, BertModel, BertTokenizerFast, DebertaV2Config
 
 import kgbuild
 from kgbuild.markup import Link, Markup, Mention
+from kgbuild.model.encoder import unscripted
 from kgbuild.spanqa import SpanQa, lessons
 from kgbuild.spanqa.decision import Decision, calibrated, with_threshold
 from kgbuild.spanqa.rows import MARKERS, Rows
@@ -111,6 +112,23 @@ def test_training_resumes_to_the_same_weights(folder, tmp_path):
     assert train(folder, tmp_path / "a", **options) == train(folder, tmp_path / "b", **options)
     files = train(folder, tmp_path / "a", progress=stop, **options)  # Nothing is left to do.
     assert sorted(files) == ["classifier.json", "classifier.safetensors", "model.json"]
+
+
+def test_deberta_learns_and_exports(folder, tmp_path, monkeypatch, caplog):
+    encoder = tmp_path / "encoder"
+    BertTokenizerFast(folder / "vocab.txt").save_pretrained(encoder)
+    config = DebertaV2Config(
+        vocab_size=50, hidden_size=32, num_hidden_layers=2, num_attention_heads=4,
+        intermediate_size=64, relative_attention=True, position_buckets=8, share_att_key=True,
+        pos_att_type=["c2p", "p2c"], position_biased_input=False, initializer_range=0.15,
+    )  # fmt: skip
+    torch.manual_seed(0)
+    with unscripted():
+        AutoModel.from_config(config).save_pretrained(encoder)
+    train(folder, tmp_path / "model", encoder=str(encoder))
+    monkeypatch.setenv("KGBUILD_RUNTIME", "onnx")
+    assert f1(folder, tmp_path / "model") > 0.9
+    assert "stays on torch" not in caplog.text
 
 
 def test_a_model_goes_on_to_learn_a_second_relation_for_one_pair(folder, tmp_path):
