@@ -50,14 +50,13 @@ EXPERIMENTS = {
         for suffix, measures in (("", "dev test"), ("-exhaustive", "test test+"))
     },
     **{
-        (name := f"{answer}-{markers}") + suffix: Experiment(
+        (name := f"{answer}-{markers}"): Experiment(
             "small.toml",
-            "dev+" + " test+" * (name in TABLE_1) if suffix else "dev",
+            "dev+" + " test+" * (name in TABLE_1),
             {"answer": answer, "markers": markers},
         )
         for answer in TABLE_2
         for markers in MARKERS
-        for suffix in ("", "-exhaustive")
     },
     "cls": Experiment("small.toml", "dev+ test+", {"answer": "cls"}),
     "few-0": Experiment("few.toml", "half", {"epochs": 0, "markers": "none"}, 0),
@@ -164,9 +163,9 @@ def report(work: Path) -> None:
         ],
     )
     table(
-        "Table 2: answer | Markers | Dev, fast | Dev | The paper's",
+        "Table 2: answer | Markers | Dev | The paper's",
         [
-            [answer, markers, *(get(f"{answer}-{markers}", m) for m in ("dev", "dev+")), theirs]
+            [answer, markers, get(f"{answer}-{markers}", "dev+"), theirs]
             for answer, figures in TABLE_2.items()
             for markers, theirs in zip(MARKERS, figures, strict=True)
         ],
