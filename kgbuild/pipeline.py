@@ -149,6 +149,8 @@ def _read(path: Path) -> _File:
         str(_beside(path, name, resources.PIPELINES / name / "relations.toml"))
         for name in file.relation_sets
     ]
+    if file.base and (own := path.parent / file.base).is_file():
+        file.base = str(own)
     if file.classifier and (own := path.parent / file.classifier).is_file():
         file.classifier = str(own)
     return file

@@ -184,3 +184,9 @@ def test_a_decision_is_fitted_to_the_odds_that_tell():
     decision = calibrated(odds, odds[:, 1] - 1 + chance.logistic(size=2000) > 0)
     assert [*decision.weights, decision.bias] == pytest.approx([0, 1, 0, -1], abs=0.15)
     assert with_threshold(Decision(), lambda d: -abs(d.threshold - 0.73)).threshold == 0.731
+
+
+def test_a_base_is_found_beside_its_pipeline(folder):
+    (folder / "longer.toml").write_text('base = "mine.toml"\n[training]\nepochs = 30')
+    settings = SpanQa(folder / "longer.toml").pipeline.parts["classifier"]
+    assert (settings.epochs, settings.batch_size) == (30, 6)
