@@ -29,6 +29,8 @@ HERE = Path(__file__).resolve().parent
 TABLE_1 = {"span-roles": (87.7, 87.9), "span-none": (86.3, 86.0), "cls": (86.7, 86.9)}
 MARKERS = ("none", "roles", "terms", "both")
 TABLE_2 = {"ends": (85.6, 87.3, 87.1, 85.6), "span": (86.3, 87.7, 87.2, 85.9)}
+TINY = {"layers": 3, "epochs": 2, "encoder_rate": 0.0003}
+"""For Table 2, whose eight rows then take under half the time."""
 MODELS = {"shipped": "span-qa", "paper": "paper.toml", "deberta": "pipeline.toml"}
 """For the best score. The dev split chooses one."""
 
@@ -50,14 +52,14 @@ EXPERIMENTS = {
         for suffix, measures in (("", "dev test"), ("-exhaustive", "test test+"))
     },
     **{
-        (name := f"{answer}-{markers}"): Experiment(
-            "small.toml",
-            "dev+" + " test+" * (name in TABLE_1),
-            {"answer": answer, "markers": markers},
+        f"tiny-{answer}-{markers}": Experiment(
+            "small.toml", "dev+", TINY | {"answer": answer, "markers": markers}
         )
         for answer in TABLE_2
         for markers in MARKERS
     },
+    "span-roles": Experiment("small.toml", "dev+ test+"),
+    "span-none": Experiment("small.toml", "dev+ test+", {"markers": "none"}),
     "cls": Experiment("small.toml", "dev+ test+", {"answer": "cls"}),
     "few-0": Experiment("few.toml", "half", {"epochs": 0, "markers": "none"}, 0),
     "few-10": Experiment("few.toml", "half half+", {"epochs": 15}, 10),
@@ -165,7 +167,7 @@ def report(work: Path) -> None:
     table(
         "Table 2: answer | Markers | Dev | The paper's",
         [
-            [answer, markers, get(f"{answer}-{markers}", "dev+"), theirs]
+            [answer, markers, get(f"tiny-{answer}-{markers}", "dev+"), theirs]
             for answer, figures in TABLE_2.items()
             for markers, theirs in zip(MARKERS, figures, strict=True)
         ],
