@@ -29,8 +29,8 @@ HERE = Path(__file__).resolve().parent
 TABLE_1 = {"span-roles": (87.7, 87.9), "span-none": (86.3, 86.0), "cls": (86.7, 86.9)}
 MARKERS = ("none", "roles", "terms", "both")
 TABLE_2 = {"ends": (85.6, 87.3, 87.1, 85.6), "span": (86.3, 87.7, 87.2, 85.9)}
-TINY = {"layers": 3, "epochs": 2, "encoder_rate": 0.0003}
-"""For Table 2, whose eight rows then take under half the time."""
+TINY = {"layers": 3, "epochs": 2, "encoder_rate": 0.0003, "positives": 0.7, "negatives": 1}
+"""For Table 2, whose eight rows then take a third of the time."""
 MODELS = {"shipped": "span-qa", "paper": "paper.toml", "deberta": "pipeline.toml"}
 """For the best score. The dev split chooses one."""
 
