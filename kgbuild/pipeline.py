@@ -139,6 +139,11 @@ def _beside(path: Path, name: str, ours: Path) -> Path:
     return ours if ours.exists() and not is_own else own
 
 
+def _named(path: Path, pipeline: str) -> str:
+    """Another pipeline: the file beside this one, if there is one, and else the name."""
+    return str(own) if (own := path.parent / pipeline).is_file() else pipeline
+
+
 def _read(path: Path) -> _File:
     """With its paths resolved, so that another pipeline can inherit them."""
     file = msgspec.convert(tomllib.loads(read_text(path)), _File)
@@ -149,10 +154,9 @@ def _read(path: Path) -> _File:
         str(_beside(path, name, resources.PIPELINES / name / "relations.toml"))
         for name in file.relation_sets
     ]
-    if file.base and (own := path.parent / file.base).is_file():
-        file.base = str(own)
-    if file.classifier and (own := path.parent / file.classifier).is_file():
-        file.classifier = str(own)
+    file.base = file.base and _named(path, file.base)
+    file.classifier = file.classifier and _named(path, file.classifier)
+    file.extractor = _named(path, file.extractor)
     return file
 
 
@@ -195,7 +199,7 @@ def load_pipeline(name_or_file: str | Path) -> Pipeline:
         Path(ontology) if ontology else None,
         parts,
         file.relations or base.relations or Scheme(),
-        str(own) if (own := path.parent / file.extractor).is_file() else file.extractor,
+        file.extractor,
         tuple(map(Path, file.relation_sets or base.relation_sets)),
         file.classifier or base.classifier,
     )
